@@ -40,6 +40,7 @@ def report_leaks():
     """Fail the file that left something unclosed, not whichever test the collector meets later."""
     yield
     gc.collect()
+    gc.freeze()  # what is left is cached to the end, and need not be looked through again
 
 
 def pytest_collection_finish():

@@ -17,7 +17,7 @@ import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from urllib.parse import quote, urlsplit
 
 import psutil
@@ -27,13 +27,19 @@ from playwright.sync_api import Error, expect, sync_playwright
 PATIENCE = 180  # seconds; only a failing test waits this long
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
 ERROR_NOTICES = ".jp-Dialog, .jp-Notification-Toast-error, .jupyter-widgets-error-widget"
+FORGET = f"""async () => {{
+    const {{ kernel }} = {NOTEBOOK}.sessionContext.session;
+    const code = "import ipywidgets; ipywidgets.Widget.close_all()\\n%reset -f";
+    await kernel.requestExecute({{ code }}).done;
+    return kernel.id;
+}}"""
 expect.set_options(timeout=30_000)
 
 
 @contextmanager
 def chromium():
     """Start the system's Chromium or Chrome, or else Playwright's. Skip the test if none is."""
-    names = ("chromium", "chromium-browser", "google-chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         try:
@@ -154,13 +160,20 @@ class Tab:
         return self.wait_for_notebook(path)
 
     def switch_to(self, path):
-        """Close the open notebook and open another, in a third of the time that `open` takes."""
+        """Close the open notebook and open another, in a fraction of the time that `open` takes.
+
+        Within a folder the kernel stays: it forgets its variables and widgets, but not its imports.
+        """
         if self.page.url == "about:blank":
             return self.open(path)
-        self.page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
+        kernel = {}
+        if PurePosixPath(path).parent == PurePosixPath(self.path()).parent:
+            kernel["kernel"] = {"id": self.page.evaluate(FORGET)}
+        else:
+            self.page.evaluate(f"{NOTEBOOK}.sessionContext.shutdown()")
         self.page.evaluate(f"{NOTEBOOK}.dispose()")  # closing would ask whether to save
         self._failed_requests.clear()
-        self.command("docmanager:open", path=path)
+        self.command("docmanager:open", path=path, **kernel)
         return self.wait_for_notebook(path)
 
     def wait_for_notebook(self, path=None):

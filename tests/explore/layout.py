@@ -7,8 +7,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 
-def layout_faults(figure):
-    texts = _drawn_texts(figure)
+def layout_faults(figure, draw=None):
+    """`draw` paints the figure, if that is not to be done in the usual way."""
+    texts = _drawn_texts(figure, draw)
     page = figure.bbox.padded(1)
     faults = [
         f"{words!r} is clipped by the figure's edge"
@@ -28,17 +29,17 @@ def layout_faults(figure):
     return faults
 
 
-def _drawn_texts(figure):
+def _drawn_texts(figure, draw):
     """Listen to a real draw, since a figure also holds tick labels that it never shows."""
-    drawn, draw = {}, Text.draw
+    drawn, draw_text = {}, Text.draw
 
     def record(text, renderer):
-        draw(text, renderer)
+        draw_text(text, renderer)
         if text.get_visible() and text.get_text().strip():
             drawn[id(text)] = (text.get_text(), Text.get_window_extent(text, renderer))
 
     if not isinstance(figure.canvas, FigureCanvasAgg):
         FigureCanvasAgg(figure)
     with patch.object(Text, "draw", record):
-        figure.canvas.draw()
+        (draw or figure.canvas.draw)()
     return list(drawn.values())

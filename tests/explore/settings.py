@@ -27,12 +27,16 @@ def assert_sound_at_extremes(explorer):
     """Use this on an explorer of your own arrays too."""
     canvas = explorer._canvas
     background = np.array(canvas.background)
+
+    def paint_anew():
+        assert np.array_equal(canvas.paint_background(), background), (
+            f"At {explorer.values}, update() changed an artist that build() did not return."
+        )
+        canvas.paint(explorer._numbers)
+
     for setting in extremes(explorer):
         explorer.set(**setting)
         assert explorer.values == setting
         assert explorer.text.strip()
         assert not {"nan", "inf", "nan%"} & {word.strip(".,;()") for word in explorer.text.split()}
-        assert layout_faults(canvas.figure) == [], setting
-        assert np.array_equal(canvas.paint_background(), background), (
-            f"At {setting}, update() changed an artist that build() did not return."
-        )
+        assert layout_faults(canvas.figure, paint_anew) == [], setting

@@ -4,6 +4,7 @@ An environment gets only what a project declares, so an undeclared import fails 
 """
 
 import functools
+import os
 import shutil
 import subprocess
 import sys
@@ -38,6 +39,8 @@ class Environment:
         names = set(map(canonicalize_name, with_dependencies(requirements))) - installed.keys()
         for path in {path for name in names for path in top_level(name)}:
             borrow(path, self.site_packages / path.name)
+        for path in {path for name in names for path in settings_of(name)}:
+            borrow(path, self.prefix / path.relative_to(sys.prefix))
         borrow(Path(sys.prefix, "share", "jupyter"), self.prefix / "share" / "jupyter")
 
     def versions(self):
@@ -84,6 +87,13 @@ def top_level(name):
     package = distribution(name)
     names = {file.parts[0] for file in package.files} - {"..", "__pycache__"}
     return [path for name in names if (path := Path(package.locate_file(name))).exists()]
+
+
+@functools.cache
+def settings_of(name):
+    """The files with which a package switches on its Jupyter extensions."""
+    files = (file for file in distribution(name).files if file.parts[0] == "..")
+    return [Path(os.path.normpath(file.locate())) for file in files if "etc" in file.parts]
 
 
 def borrow(source, target):

@@ -125,7 +125,7 @@ def test_a_slider_moves_its_picture_under_ipywidgets_8(browser, widgets_8, tmp_p
         before = explorer.pixels()
         explorer.press(explorer.sliders.first, "ArrowRight")
         assert explorer.pixels() != before
-        assert set(tab.problems()) <= {"404 /lsp/status"}  # this bare server has no extensions
+        assert tab.problems() == []
 
 
 def test_a_slider_moves_its_picture_under_ipywidgets_7(browser, widgets_7, tmp_path):

@@ -6,11 +6,15 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from playwright.sync_api import expect
 
-from evalcourse.paths import NOTEBOOKS
 from evalcourse.staff.assignment.source import SOLUTIONS
+from tests.browser.explorers import LiveExplorer, explorer_cells
+from tests.browser.lab import Tab, chromium, serve
 from tests.install.environments import Environment
 from tests.install.lab import running_lab
+from tests.lectures.running import LECTURES
+from tests.staff.courses import A1
 from tests.staff.release.support import ASSIGNMENTS, packed
 
 RUN_NOTEBOOKS = Path(__file__).with_name("run_notebooks.py")
@@ -63,13 +67,57 @@ def test_a_later_release_adds_the_assignments_and_keeps_the_students_changes(stu
     assert "index.ipynb" in student.said
 
 
-def test_every_lecture_runs(student):
-    lectures = sorted(student.work.glob("lectures/*.ipynb"))
-    assert [p.name for p in lectures] == sorted(p.name for p in NOTEBOOKS.glob("lectures/*.ipynb"))
-    assert lectures
-    for path, notebook in zip(lectures, run(student, lectures), strict=True):
-        outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
-        assert "image/png" in json.dumps(outputs), path.name
+@pytest.fixture(scope="module")
+def tab(student):
+    """One tab for all: JupyterLab takes longer to load than a lecture to run."""
+    command = [student.evalcourse, "lab", str(student.work)]
+    with (
+        chromium() as browser,
+        serve(student.work, command=command) as server,
+        Tab(browser, server) as tab,
+    ):
+        yield tab
+
+
+@pytest.mark.parametrize("name", LECTURES)
+def test_a_lecture_runs_in_jupyterlab_and_each_explorer_moves_from_the_keyboard(tab, name):
+    tab.switch_to(f"lectures/{name}.ipynb").run_all()
+    assert tab.problems() == []
+    cell_ids = explorer_cells(tab)
+    assert cell_ids
+    for cell_id in cell_ids:
+        explorer = LiveExplorer(tab, cell_id)
+        expect(explorer.cell.get_by_text("A still picture")).to_be_hidden()
+        assert explorer.box.evaluate("box => box.scrollWidth <= box.clientWidth"), cell_id
+        before = explorer.pixels()
+        explorer.move_first_control()
+        assert explorer.pixels() != before, cell_id
+    assert tab.problems() == []
+
+
+def test_the_lectures_ran_in_the_students_environment(student, tab):
+    tab.switch_to("index.ipynb").type_into("first_cell", "import evalcourse; evalcourse.__file__")
+    expect(tab.run("first_cell")).to_contain_text(student.prefix.parent.name)
+
+
+def test_a_number_typed_into_a_quiz_is_marked_and_is_no_notebook_command(tab):
+    tab.switch_to("lectures/03_confusion_matrices.ipynb").run("setup")
+    recall = tab.run("quiz").locator("[data-answer]").nth(4)
+    recall.get_by_role("textbox").press_sequentially("3 of 4")  # 3 would make the cell a heading
+    recall.get_by_role("textbox").press("Enter")
+    expect(recall.get_by_role("status")).to_contain_text("Right.")
+    assert tab.cells()["quiz"]["cell_type"] == "code"
+
+
+def test_a_student_types_an_answer_and_sees_the_check_pass(tab):
+    tab.switch_to(f"assignments/{A1}/{A1}.ipynb").run_all()
+    expect(tab.cell("check_accuracy")).to_contain_text("accuracy: not started")
+    expect(tab.cell("analysis")).to_contain_text("This cell is waiting for")
+    for comparison, message in (("!=", "which gives the error rate"), ("==", "all 15 cases pass")):
+        tab.type_into("accuracy", f"def accuracy(a, b):\n    return np.mean(a {comparison} b)")
+        tab.run("accuracy")
+        expect(tab.run("check_accuracy")).to_contain_text(message)
+    assert tab.problems() == []
 
 
 def test_every_check_passes_the_reference(student):

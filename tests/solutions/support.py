@@ -4,15 +4,13 @@ import contextlib
 import functools
 import importlib
 import re
-from dataclasses import asdict
 from unittest import mock
 
 import matplotlib
 import matplotlib.pyplot as plt
-import nbformat
 from traitlets.config import Config
 
-from evalcourse.checks.expected import Between, OneOf, close
+from evalcourse.checks.expected import Between, OneOf
 from evalcourse.checks.judge import judge, no_marks
 from evalcourse.checks.key import read_check_file
 from evalcourse.checks.observe import observe
@@ -36,8 +34,9 @@ def reference(assignment, name):
     return source(assignment).exercises[name].reference
 
 
+@functools.cache
 def key(assignment, name):
-    """With the committed check file's mistakes, which test_exercises.py holds to the source."""
+    """With the committed check file's mistakes, which test_whole_course.py holds to the source."""
     return visible_key(source(assignment).exercises[name], committed(assignment)[name])
 
 
@@ -49,15 +48,6 @@ def committed(assignment):
 @functools.lru_cache(maxsize=64)
 def hidden(assignment, name, seed):
     return hidden_cases(source(assignment).exercises[name], key(assignment, name), seed)
-
-
-def is_committed(assignment):
-    """Whether notebooks/assignments is up to date. Arrays are compared, not their compression."""
-    path = NOTEBOOKS / "assignments" / assignment / f"{assignment}.ipynb"
-    stored, fresh = committed(assignment), source(assignment).keys
-    return nbformat.read(path, 4) == source(assignment).released and close(
-        [asdict(each) for each in stored.values()], [asdict(each) for each in fresh.values()]
-    )
 
 
 def visible_verdict(assignment, name, function):

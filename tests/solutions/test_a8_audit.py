@@ -14,7 +14,6 @@ from evalcourse.paths import NOTEBOOKS
 from tests.solutions.auditing import AUDITS, shifts_that_pass
 from tests.solutions.support import (
     graded_verdict,
-    is_committed,
     key,
     right_answers,
     source,
@@ -35,10 +34,6 @@ pytestmark = pytest.mark.slow
 
 def script(name):
     return source(A8).exercises[name].notebook[f"{name.removeprefix('audit_')}_script"]
-
-
-def test_the_committed_student_files_match_the_source():
-    assert is_committed(A8)
 
 
 @pytest.mark.parametrize("name", AUDITS)

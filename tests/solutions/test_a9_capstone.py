@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tests.solutions.protocols import FLAWED, SOUND
-from tests.solutions.support import hidden_share, is_committed, key, reference, visible_verdict
+from tests.solutions.support import hidden_share, key, reference, visible_verdict
 
 NAME, SEED = ("a9_capstone", "fit_and_claim"), "a seed"
 RETURNING = "claims too high where patients return"
@@ -18,10 +18,6 @@ PATTERNS = {
     "training score": [RETURNING],
 }
 pytestmark = pytest.mark.slow
-
-
-def test_the_committed_student_files_match_the_source():
-    assert is_committed(NAME[0])
 
 
 @pytest.mark.parametrize("protocol", SOUND)

@@ -3,7 +3,6 @@
 import ast
 import doctest
 import inspect
-import json
 import random
 import re
 
@@ -12,10 +11,8 @@ import numpy as np
 import pytest
 from nbgrader.utils import is_locked
 
-from evalcourse.checks.expected import close
 from evalcourse.paths import NOTEBOOKS
 from evalcourse.staff.assignment.cases import store_argument
-from evalcourse.staff.assignment.proof import prove
 from evalcourse.staff.assignment.source import checked_by, points_of
 from tests.solutions.support import (
     ASSIGNMENTS,
@@ -37,16 +34,6 @@ def assignment(request):
 @pytest.fixture
 def names(assignment):
     return list(source(assignment).exercises)
-
-
-@pytest.mark.slow
-def test_the_committed_student_files_match_the_source(assignment):
-    folder = NOTEBOOKS / "assignments" / assignment
-    fresh = prove(source(assignment)).student_files()
-    assert {path.name for path in folder.iterdir() if path.is_file()} == fresh.keys()
-    for name, data in fresh.items():
-        same = close(json.loads(data), json.loads((folder / name).read_bytes()))
-        assert same, f"{name} is stale: run python tools/update_assignments.py"
 
 
 @pytest.mark.slow

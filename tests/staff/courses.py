@@ -33,10 +33,10 @@ UNGUARDED_SCALE = wrong_answers(SOURCE, "min_max_scale")["no guard for a constan
 
 
 def unreleased_course(folder):
-    """A course from `init` that has only the first assignment."""
+    """A course from `init` that has only the first assignment and its lecture."""
     course = init_course(folder)
-    for path in course.source_folder.iterdir():
-        if path.stem != A1:
+    for path in [*course.source_folder.iterdir(), *course.lectures_folder.iterdir()]:
+        if path.stem not in (A1, "01_knn"):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
     return course
 

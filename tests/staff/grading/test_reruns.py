@@ -35,6 +35,7 @@ from tests.staff.courses import (
     released_course,
 )
 from tests.staff.lms.samples import build_sample
+from tests.staff.stock import nbgrader
 
 NO_CONSTANT_COLUMNS = """
 min_max_scale._generators["constant columns"] = min_max_scale._generators["new rows"]
@@ -87,7 +88,7 @@ def test_a_worse_resubmission_with_cells_missing_gets_only_the_new_marks(course,
     assert "a later one cannot be graded: two.ipynb is a PDF" in two["notes"]
     assert (unread["status"], unread["score"]) == ("ungradable", "")
 
-    command("nbgrader", "export", cwd=course.root)
+    nbgrader("export", cwd=course.root)
     exported = (course.root / "grades.csv").read_text(encoding="utf-8").splitlines()
     assert [line.split(",")[-2] for line in exported] == ["score", "5.0", "12.0", ""]
 

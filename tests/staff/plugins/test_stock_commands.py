@@ -21,7 +21,6 @@ from tests.staff.courses import (
     UNGUARDED_SCALE,
     WRITTEN,
     blank_notebook,
-    command,
     grades,
     hand_in,
     mark_by_hand,
@@ -31,6 +30,7 @@ from tests.staff.courses import (
     released_course,
     run,
 )
+from tests.staff.stock import nbgrader
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange needs POSIX")
 
@@ -79,17 +79,17 @@ def cycle(tmp_path_factory):
     (course.root / "exchange").mkdir(exist_ok=True)
 
     def staff(*arguments):
-        return command("nbgrader", *arguments, cwd=course.root)
+        return nbgrader(*arguments, cwd=course.root)
 
     def student(*arguments):
-        return command("nbgrader", *arguments, cwd=home)
+        return nbgrader(*arguments, cwd=home)
 
     staff("release_assignment", A1, *exchange)
     student("fetch_assignment", A1, *exchange)
     fetched = {path.name: path.read_bytes() for path in (home / A1).iterdir()}
-    unfinished = student("validate", f"{A1}/{A1}.ipynb").stdout
+    unfinished = student("validate", f"{A1}/{A1}.ipynb")
     hand_in(home / A1, {A1: notebook(), "renamed": notebook()})
-    finished = student("validate", f"{A1}/{A1}.ipynb").stdout
+    finished = student("validate", f"{A1}/{A1}.ipynb")
     student("submit", A1, *exchange)
     staff("collect", A1, *exchange)
     [me] = [path.name for path in course.path("submitted").iterdir()]
@@ -177,7 +177,7 @@ def test_autograde_after_grade_flags_only_what_changed_and_the_pages_follow(tmp_
         mark_by_hand(course, student, 2, "Good.")
     mark_by_hand(course, "canvas-1", 2.5, cell="check_min_max_scale")
     hand_in(course.path("submitted", A1, "canvas-2"), {A1: notebook(**{WRITTEN: "New."})})
-    command("nbgrader", "autograde", A1, "--force", cwd=course.root)
+    nbgrader("autograde", A1, "--force", cwd=course.root)
 
     (tmp_path / "in.csv").write_text("Student,ID,SIS User ID,a1_knn (7)\nA,1,,\nB,2,,\n")
     said = run(course, "export", A1, tmp_path / "in.csv", "--output", tmp_path / "out.csv")
@@ -200,5 +200,5 @@ def test_autograde_without_our_config_still_gives_a_blank_notebook_nothing(tmp_p
     half = blank_notebook()
     half.cells[position(half, "accuracy")].source = RIGHT["accuracy"]
     hand_in(folder, {A1: half})
-    command("nbgrader", "autograde", A1, cwd=course.root)
+    nbgrader("autograde", A1, cwd=course.root)
     assert stock_points(course)["one"] == dict.fromkeys(FULL, 0) | {"accuracy": 2}

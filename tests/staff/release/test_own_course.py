@@ -18,19 +18,16 @@ from evalcourse.errors import CourseError
 from evalcourse.lab.manifest import MANIFEST
 from evalcourse.paths import NOTEBOOKS
 from evalcourse.staff import update
-from evalcourse.staff.assignment.leaks import course_secrets, refuse_leaks
-from evalcourse.staff.assignment.source import SOLUTIONS, assignment_names
 from evalcourse.staff.assignment.starting import start_assignment
 from evalcourse.staff.course import init_course, open_course
 from evalcourse.staff.originals import originals
 from evalcourse.staff.release.edition import Edition
 from evalcourse.staff.release.links import unlink_dead
 from evalcourse.staff.release.notebooks import missing_lectures
-from evalcourse.staff.release.solutions import solution_files
 from evalcourse.staff.release.steps import release
-from tests.solutions.support import source
-from tests.staff.courses import A1, command
+from tests.staff.courses import A1
 from tests.staff.release.support import ASSIGNMENTS, dead_links, members_of, notebook, prose
+from tests.staff.stock import nbgrader
 
 B1 = "b1_baselines"
 ORIGINALS = originals()
@@ -241,7 +238,7 @@ def test_an_authors_checks_follow_the_files_as_they_now_are(course, monkeypatch,
 
 
 def test_nbgrader_validates_a_source_notebook(course):
-    said = command("nbgrader", "validate", f"source/{B1}/{B1}.ipynb", cwd=course.root).stdout
+    said = nbgrader("validate", f"source/{B1}/{B1}.ipynb", cwd=course.root)
     assert "Your notebook passes all the tests" in said
 
 
@@ -283,12 +280,3 @@ def test_solutions_wait_for_the_due_date_or_a_yes_and_then_stay(course):
     replace_in(course.source_folder / f"{B1}.py", "(5, 12, 40)", "(6, 12, 40)")
     with pytest.raises(CourseError, match="differs from what students were given"):
         released(course, B1, solutions=True)
-
-
-@pytest.mark.parametrize("name", assignment_names(SOLUTIONS))
-def test_published_solutions_show_no_rubric_and_no_other_assignments_answer(name):
-    secrets = course_secrets(SOLUTIONS, source(name).seed, published=[name])
-    assert any(f"rubric in {name}" in secret.what for secret in secrets)
-    for file, data in solution_files(source(name)).items():
-        refuse_leaks(file, data, secrets)
-        assert not any(text in data for text in (b"SOLUTION", b"MARK SCHEME", b"YOUR ANSWER"))

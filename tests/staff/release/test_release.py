@@ -4,7 +4,6 @@ import atexit
 import contextlib
 import errno
 import functools
-import json
 import os
 import re
 import shutil
@@ -24,12 +23,10 @@ from evalcourse.checks.judge import judge
 from evalcourse.checks.key import read_check_file
 from evalcourse.checks.observe import observe
 from evalcourse.errors import CourseError
-from evalcourse.paths import NOTEBOOKS, PACKAGE
+from evalcourse.paths import PACKAGE
 from evalcourse.staff.assignment import cases
 from evalcourse.staff.assignment.changes import refuse_unreleased_changes
 from evalcourse.staff.assignment.examples import refuse_wrong_examples
-from evalcourse.staff.assignment.leaks import course_secrets, refuse_leaks
-from evalcourse.staff.assignment.proof import prove
 from evalcourse.staff.assignment.source import grade_id
 from evalcourse.staff.authoring import Exercise
 from evalcourse.staff.course import init_course, open_course
@@ -38,7 +35,6 @@ from evalcourse.staff.files import write_atomically
 from evalcourse.staff.grading.batch import grade_class
 from evalcourse.staff.release import steps
 from evalcourse.staff.release.steps import release
-from tests.solutions.support import ASSIGNMENTS, OPEN_ENDED
 from tests.staff.courses import (
     A1,
     RIGHT,
@@ -393,33 +389,6 @@ def test_nbgraders_header_and_permissions_apply(course):
     path = course.path("release", A1) / f"{A1}.ipynb"
     assert nbformat.read(path, 4).cells[0].source == "Work alone."
     assert not path.stat().st_mode & 0o222
-
-
-@pytest.mark.slow
-def test_the_whole_student_edition_holds_no_secret(tmp_path, monkeypatch):
-    proved = []
-    monkeypatch.setattr(steps, "prove", lambda assignment: proved.append(prove(assignment)))
-    course = init_course(tmp_path / "course")
-    edit_notebook(course, lambda source: source.metadata.update(widgets={"state": REFERENCE}))
-    members = members_of(release_quietly(course).read_bytes())
-    everything = b"\n".join(members.values()).decode(errors="replace")
-    assert course.seed not in everything
-    assert not re.search("Rubric|BEGIN SOLUTION|MARK SCHEME|import nbgrader", everything)
-    assert not [name for name in members if re.search("staff|solutions", name)]
-    secrets = course_secrets(course.source_folder, course.seed)
-    assert all(secret.lines for secret in secrets)
-    for member, data in members.items():
-        refuse_leaks(member, data, secrets)
-    assert [assignment.name for assignment in proved] == ASSIGNMENTS + OPEN_ENDED  # each once
-    for assignment in proved:
-        name = assignment.name
-        assert any(name in secret.what for secret in secrets)
-        for hidden in filter(None, assignment.hidden.values()):  # an example has none
-            largest = max((json.dumps(c.arguments, separators=(",", ":")) for c in hidden), key=len)
-            assert largest not in everything
-        for committed in (NOTEBOOKS / "assignments" / name).glob("*.ipynb"):
-            released = course.path("release", name) / committed.name
-            assert nbformat.read(released, 4) == nbformat.read(committed, 4)
 
 
 def add_the_manuals_exercise(course):

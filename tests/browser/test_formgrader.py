@@ -1,4 +1,4 @@
-"""An assignment in JupyterLab, as a student does it and as a TA marks it."""
+"""An assignment in Formgrader, as a TA marks it."""
 
 import sys
 
@@ -6,24 +6,14 @@ from playwright.sync_api import expect
 
 from evalcourse.staff.grading.batch import grade_class
 from tests.browser.lab import Tab, serve
-from tests.staff.courses import A1, WRITTEN, command, grades, hand_in, notebook, released_course
-
-
-def test_a_student_types_an_answer_and_sees_the_check_pass(tab):
-    tab.open(f"assignments/{A1}/{A1}.ipynb").run_all()
-    expect(tab.cell("check_accuracy")).to_contain_text("accuracy: not started")
-    expect(tab.cell("analysis")).to_contain_text("This cell is waiting for")
-    for comparison, message in (("!=", "which gives the error rate"), ("==", "all 15 cases pass")):
-        tab.type_into("accuracy", f"def accuracy(a, b):\n    return np.mean(a {comparison} b)")
-        tab.run("accuracy")
-        expect(tab.run("check_accuracy")).to_contain_text(message)
-    assert tab.problems() == []
+from tests.staff.courses import A1, WRITTEN, grades, hand_in, notebook, released_course
+from tests.staff.stock import nbgrader
 
 
 def test_formgrader_opens_both_graders_results_and_takes_a_mark(browser, tmp_path):
     course = released_course(tmp_path)
     hand_in(course.path("submitted", A1, "by-nbgrader"), {A1: notebook()})
-    command("nbgrader", "autograde", A1, cwd=course.root)
+    nbgrader("autograde", A1, cwd=course.root)
     folder = hand_in(tmp_path / "class", {"by-evalcourse": notebook()})
     grade_class(course, A1, folder)
     with course.gradebook() as gradebook:
