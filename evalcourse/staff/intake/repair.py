@@ -182,7 +182,8 @@ class _Repair:
 
     def find_written_answer(self, name: str) -> None:
         own = self.holding(name)
-        pieces = [cell for cell in own if not self.is_as_released(cell, name)]
+        filled = (cell for cell in own if cell.text.strip() or cell.attachments)
+        pieces = [cell for cell in filled if not self.is_as_released(cell, name)]
         if not pieces and (pieces := self._prose_after_question(name)):
             self.report("found in another cell", name)
         elif len(own) > 1:

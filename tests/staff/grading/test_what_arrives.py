@@ -130,6 +130,7 @@ PASTED = new_notebook(cells=[new_code_cell(code) for code in RIGHT.values()])
 ROWS = {
     "right": Row(notebook()),
     "blank": Row(blank_notebook(), points=NONE),
+    "written-emptied": Row(notebook(**{WRITTEN: " \n"})),
     "partly-right": Row(
         notebook(min_max_scale=UNGUARDED_SCALE), points=FULL | {"min_max_scale": 2}
     ),
@@ -394,7 +395,7 @@ def test_student_code_is_shut_in(batch, name):
 
 
 def test_a_written_answer_is_unmarked_unless_it_is_plainly_blank(batch):
-    assert batch.rows["blank"][WRITTEN] == "0"
+    assert batch.rows["blank"][WRITTEN] == batch.rows["written-emptied"][WRITTEN] == "0"
     for name in ("right", "pasted", "script", "metadata-lost", "written-duplicated"):
         assert batch.rows[name][WRITTEN] == "", name
 
@@ -424,6 +425,10 @@ def test_a_written_answer_in_an_odd_place_waits_for_the_ta(tmp_path):
     words = "It is the mass."
     files = {
         "below": added(WRITTEN, new_markdown_cell(words)),
+        "below-emptied": edited(
+            lambda nb, at: nb.cells.insert(at(WRITTEN) + 1, new_markdown_cell(words)),
+            lambda: notebook(**{WRITTEN: ""}),
+        ),
         "under-plot": added("analysis", new_markdown_cell(words)),
         "printed": added(WRITTEN, new_code_cell(f"print({words!r})")),
         "in-heading": unanswered(about_handing_in=f"{STUB['about_handing_in']}\n{words}"),
@@ -432,7 +437,7 @@ def test_a_written_answer_in_an_odd_place_waits_for_the_ta(tmp_path):
     course = released_course(tmp_path)
     with_document = {"document/a1_knn.ipynb": unanswered(), "document/answer.pdf": b"%PDF"}
     grade_class(course, A1, hand_in(tmp_path / "class", files | with_document))
-    assert [row[WRITTEN] for row in grades(course).values()] == [""] * 6
+    assert [row[WRITTEN] for row in grades(course).values()] == [""] * 7
     assert "also handed in answer.pdf" in grades(course)["document"]["notes"]
     for name in files:
         assert words in (course.path("autograded", A1, name) / f"{A1}.ipynb").read_text("utf-8")
