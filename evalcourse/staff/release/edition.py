@@ -1,6 +1,5 @@
 """The student edition: a list of steps that each return files, packed as one zip."""
 
-import hashlib
 import io
 import zipfile
 from collections.abc import Callable, Collection, Mapping
@@ -19,6 +18,7 @@ from evalcourse.errors import CourseError
 from evalcourse.lab import editions
 from evalcourse.lab.workfolder import visible_files
 from evalcourse.paths import NOTEBOOKS, PACKAGE, bundled
+from evalcourse.staff.files import digest
 from evalcourse.staff.release.execution import run_notebooks
 from evalcourse.staff.release.notebooks import Files, fitted, lecture_files, read
 from evalcourse.staff.release.pages import site
@@ -175,5 +175,4 @@ def pack(edition: Edition, inspect: Callable[[str, bytes], None]) -> bytes:
 
 
 def _digest(files: Files) -> str:
-    digests = [(name, hashlib.sha256(data).hexdigest()) for name, data in sorted(files.items())]
-    return hashlib.sha256(repr(digests).encode()).hexdigest()
+    return digest([(name, digest(data)) for name, data in sorted(files.items())])

@@ -2,7 +2,6 @@
 
 import asyncio
 import copy
-import hashlib
 import json
 import os
 import subprocess
@@ -23,6 +22,7 @@ from rich.progress import Progress
 
 from evalcourse.errors import CourseError
 from evalcourse.lab.kernel import OwnPython
+from evalcourse.staff.files import digest
 
 CACHE_SUFFIX = ".outputs-v2.json"
 LIBRARIES = ("matplotlib", "numpy", "scikit-learn")  # a new version may change the outputs
@@ -124,11 +124,11 @@ def _entry_name(notebook: NotebookNode, salt: str, files: Mapping[str, bytes]) -
     """Only the code and what it may read count: the prose changes with every release."""
     code = [cell.source for cell in _code_cells(notebook)]
     read = {
-        name: hashlib.sha256(data).hexdigest()
+        name: digest(data)
         for name, data in sorted(files.items())
         if not name.lower().endswith(PICTURES) or Path(name).suffix in "".join(code)
     }
-    return hashlib.sha256(json.dumps([salt, code, read]).encode()).hexdigest()[:32] + CACHE_SUFFIX
+    return digest(json.dumps([salt, code, read]).encode())[:32] + CACHE_SUFFIX
 
 
 def _restore_outputs(notebook: NotebookNode, entry: Path) -> bool:

@@ -44,7 +44,10 @@ def release(
         raise CourseError("Name the assignment whose solutions are to be published.")
     known = assignment_names(course.source_folder)
     with course.locked():
-        chosen = [course.assignment(name) for name in dict.fromkeys(names or known)]
+        stock = {name: _stock_step(course, name) for name in names or known}
+        for step in stock.values():
+            step.run_pre_convert_hook()
+        chosen = [course.assignment(name) for name in stock]
         for assignment in chosen:
             with course.gradebook() as gradebook:
                 refuse_new_cells(assignment, gradebook)
@@ -77,8 +80,19 @@ def release(
         secrets = course_secrets(course.source_folder, course.seed, published)
         packed = pack(edition, functools.partial(refuse_leaks, secrets=secrets))
         _write_all_or_nothing(course, chosen, packed, folders)
+        for name, step in stock.items():
+            step.set_permissions(name, ".")
+            step.run_post_convert_hook()
     _tell_what_students_will_notice(edition)
     return course.root / EDITION
+
+
+def _stock_step(course: Course, name: str) -> GenerateAssignment:
+    """nbgrader's own step, for the hooks and permissions that the course has set on it."""
+    place = CourseDirectory(config=course.config, assignment_id=name)
+    step = GenerateAssignment(place, config=course.config, log=logging.Logger("", "ERROR"))
+    step.notebooks = [str(course.source_folder / name / f"{name}.ipynb")]
+    return step
 
 
 def _files_in(folder: Path) -> Files:
@@ -138,12 +152,8 @@ def _write_all_or_nothing(
             for path, data in files.items():
                 _replace(path, data, undo)
         undo.pop_all()
-    for assignment, mark in zip(chosen, marks, strict=True):
+    for mark in marks:
         mark.unlink()
-        place = CourseDirectory(config=course.config, assignment_id=assignment.name)
-        stock = GenerateAssignment(place, config=course.config, log=logging.Logger("", "ERROR"))
-        stock.set_permissions(assignment.name, ".")
-        stock.run_post_convert_hook()
 
 
 def _replace(path: Path, data: bytes | None, undo: contextlib.ExitStack) -> None:

@@ -381,7 +381,17 @@ def test_stock_autograde_refuses_a_changed_source_before_it_deletes_anything(cou
     assert (course.path("autograded", A1, "one") / f"{A1}.ipynb").exists()
 
 
-def test_nbgraders_header_and_permissions_apply(course):
+def test_nbgraders_header_permissions_and_hooks_apply(course):
+    called = []
+
+    def before(assignment, student, notebooks):
+        in_cell("title", "90 minutes", "two hours")(course)
+        called.append(Path(*notebooks).name)
+
+    course.config.GenerateAssignment.pre_convert_hook = before
+    course.config.GenerateAssignment.post_convert_hook = lambda assignment, **_: called.append(
+        assignment
+    )
     nbformat.write(small_notebook("Work alone."), course.root / "header.ipynb")
     course.config.IncludeHeaderFooter.header = "header.ipynb"
     course.config.GenerateAssignment.permissions = 444
@@ -389,6 +399,8 @@ def test_nbgraders_header_and_permissions_apply(course):
     path = course.path("release", A1) / f"{A1}.ipynb"
     assert nbformat.read(path, 4).cells[0].source == "Work alone."
     assert not path.stat().st_mode & 0o222
+    assert b"two hours" in path.read_bytes()
+    assert called == [f"{A1}.ipynb", A1]
 
 
 def add_the_manuals_exercise(course):
