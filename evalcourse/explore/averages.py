@@ -1,5 +1,7 @@
 """Explorers for lecture 07: one class against the rest, and the three averages."""
 
+from __future__ import annotations  # so that `help` does not spell out ArrayLike
+
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,5 +1,7 @@
 """The explorer for lecture 05: log-loss and calibration."""
 
+from __future__ import annotations  # so that `help` does not spell out ArrayLike
+
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any

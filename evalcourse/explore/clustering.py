@@ -1,5 +1,7 @@
 """Explorers for lecture 08: scoring a clustering."""
 
+from __future__ import annotations  # so that `help` does not spell out ArrayLike
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,5 +1,7 @@
 """Explorers for lecture 03: confusion matrices."""
 
+from __future__ import annotations  # so that `help` does not spell out ArrayLike
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -1,5 +1,7 @@
 """Explorers for lecture 02: cross-validation."""
 
+from __future__ import annotations  # so that `help` does not spell out ArrayLike
+
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

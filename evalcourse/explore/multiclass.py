@@ -1,5 +1,7 @@
 """The explorer for lecture 06: one-versus-all beside one-versus-one."""
 
+from __future__ import annotations  # so that `help` does not spell out ArrayLike
+
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,5 +1,7 @@
 """Explorers for lecture 04: thresholds, ROC curves and AUC."""
 
+from __future__ import annotations  # so that `help` does not spell out ArrayLike
+
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace

@@ -1,5 +1,7 @@
 """The explorer for lecture 10: how large a test set it takes to tell two models apart."""
 
+from __future__ import annotations  # so that `help` does not spell out ArrayLike
+
 from dataclasses import dataclass
 from itertools import product
 

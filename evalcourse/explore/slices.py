@@ -1,5 +1,7 @@
 """Lecture 11's explorer of slices: how an accuracy depends on the mix of cases."""
 
+from __future__ import annotations  # so that `help` does not spell out ArrayLike
+
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,5 +1,7 @@
 """What holds for every explorer in `explore.__all__`."""
 
+import inspect
+
 import pytest
 
 from evalcourse import explore
@@ -49,6 +51,11 @@ def test_no_control_holds_a_float_that_has_drifted(explorer):
 
 def test_has_alt_text(explorer):
     assert len(explorer._scene.alt.split()) >= 10
+
+
+@pytest.mark.parametrize("name", explore.__all__)
+def test_its_signature_reads_well_in_help(name):
+    assert "numpy._typing" not in str(inspect.signature(getattr(explore, name)))
 
 
 @pytest.mark.parametrize("name", explore.__all__)
