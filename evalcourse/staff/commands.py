@@ -363,10 +363,14 @@ def _grade(
     urgent = [each for each in summary.standings if each.status in STATUSES[:2]]
     _list([f"{each.label}, {each.status}: {each.notes[0]}" for each in urgent])
     _list_changes(summary.changes)
+    if summary.absent:
+        print("Not handed in:")
+        _list(summary.absent)
     if unmarked := sum(bool(each.unmarked) for each in summary.standings):
+        where = "" if course.root.samefile(HERE) else f' --course "{course.root}"'
         print(
             f"Written answers to mark: {unmarked}. Until then scores are not final. "
-            f"Next: evalcourse mark {assignment}"
+            f"Next: evalcourse mark {assignment}{where}"
         )
     for notice in summary.notices:
         print(_printable(notice))
@@ -377,7 +381,7 @@ def _grade(
 def _list_changes(changes: list["Change"]) -> None:
     from evalcourse.staff.grading.changes import FIRST, shown
 
-    if later := [change for change in changes if change.why not in FIRST]:
+    if later := [c for c in changes if c.why not in FIRST and c.before != c.after]:
         print("Scores that changed:")
         lines = [f"{c.student_id}: {shown(c.before)} to {shown(c.after)}, {c.why}" for c in later]
         _list(lines, rest="changes.csv")

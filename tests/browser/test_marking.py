@@ -256,6 +256,7 @@ def test_questions_come_one_after_the_other_and_a_task_may_count_down(context, t
 
     sheet = Sheet(context, sheet_path(course)).press("a", "Enter", "a", "Enter")
     assert sheet.text("statement") == "Reflect."
+    assert sheet.page.is_hidden("#outputs")  # nobody has a plot, so none is missed
     for _ in files:
         sheet.press("1" if "of a" in sheet.text("added") else "a", "Enter")
     run(course, "mark", A1, sheet.hand_back(tmp_path / "marks.json"))

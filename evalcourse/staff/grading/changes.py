@@ -84,7 +84,9 @@ def _causes(then: Tally, now: Tally, standing: Standing) -> str:
     changed = [n for n in then.by_hand | now.by_hand if then.by_hand.get(n) != now.by_hand.get(n)]
     for how in dict.fromkeys(_how_marked(standing, name) for name in changed):
         names = [name for name in changed if _how_marked(standing, name) == how]
-        before, after = ({name: each.by_hand.get(name) for name in names} for each in (then, now))
+        before, after = (
+            {n: (each.auto | each.by_hand).get(n) for n in names} for each in (then, now)
+        )
         causes.append(how + _differences(before, after))
     if then.penalty != now.penalty:
         causes.append(f"the late penalty went from {then.penalty:g} to {now.penalty:g}")

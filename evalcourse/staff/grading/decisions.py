@@ -13,6 +13,7 @@ from evalcourse.staff.grading.classwork import Classwork
 from evalcourse.staff.grading.counting import chosen_notebook, identity_of, ranked, time_of
 from evalcourse.staff.grading.publish import standings_now
 from evalcourse.staff.grading.records import Choice, Kept, Record
+from evalcourse.staff.grading.standing import Standing
 from evalcourse.staff.intake.files import Ungradable
 
 
@@ -26,15 +27,15 @@ def describe(work: Classwork, student: str) -> Iterator[str]:
         facts += ["removed"] * attempt.removed
         facts += ["COUNTS"] * bool(record.result and record.result.attempt == attempt.number)
         yield f"Attempt {attempt.number}: {', '.join(facts)}"
-        for file in attempt.files:
+        for file in sorted(attempt.files, key=lambda file: file.name):  # as the choices are
             yield f"  {file.name}: {file.problem or work.store.path(student, file)}"
         if len(notebooks := _notebooks(work, attempt)) > 1:
             graded = work.notebook_in(attempt, chosen_notebook(record, attempt)).name
             for place, name in enumerate(notebooks, 1):
                 as_now = " (as now)" * (name == graded)
                 yield f"  --choose {attempt.number}.{place} grades {name}{as_now}"
-    for standing in standings_now(work):
-        for finding in standing.findings if standing.record is record else []:
+    if standing := _standing(work, record):
+        for finding in standing.findings:
             yield f"Finding {record.finding_id(finding)}: {finding.text}"
     for change in changes_of(record):
         yield f"{change.when}: {shown(change.before)} to {shown(change.after)}, {change.why}"
@@ -61,17 +62,18 @@ def remove(work: Classwork, student: str, which: str) -> None:
     named = [attempt for attempt in record.attempts if which in ("all", str(attempt.number))]
     if not named:
         raise _no_such(work, student, "attempt", which)
+    standing = _standing(work, record)
     for attempt in named:
         attempt.removed = True
     if ranked(record, work.zone):
         return work.store.save(record)
-    if entry := work.book.entries([student]).get(student):
-        if marked := [name for name, mark in entry.marks.items() if mark.by_hand]:
+    if standing:
+        if marked := list(_only_in_the_gradebook(standing)):
             raise CourseError(
                 f"{student} has marks or comments on {', '.join(marked)}, which would be lost. "
                 "Clear them in Formgrader first."
             )
-        work.book.remove(entry, identity_of(record, work.zone))
+        work.book.remove(standing.entry, identity_of(record, work.zone))
         work.book.commit()
     record.result = None
     work.store.save(record)
@@ -82,7 +84,7 @@ def remove(work: Classwork, student: str, which: str) -> None:
 def settle(work: Classwork, student: str, which: str) -> str:
     """Accept the score as it is, as far as this one finding goes. Return the finding's text."""
     record = _record(work, student)
-    standing = next((each for each in standings_now(work) if each.record is record), None)
+    standing = _standing(work, record)
     findings = {record.finding_id(each): each for each in (standing.findings if standing else [])}
     if not standing or which not in findings:
         raise _no_such(work, student, "open finding", which)
@@ -106,6 +108,19 @@ def _record(work: Classwork, student: str) -> Record:
     take_in(work, None, [student], force=False)
     refuse_unknown([student], list(work.store.records), f"for {work.assignment.name}")
     return work.store.record(student)
+
+
+def _standing(work: Classwork, record: Record) -> Standing | None:
+    return next((each for each in standings_now(work) if each.record is record), None)
+
+
+def _only_in_the_gradebook(standing: Standing) -> Iterator[str]:
+    """The questions that a TA marked in Formgrader. What a sheet gave comes back with the work."""
+    for name, mark in standing.entry.marks.items():
+        given = standing.sheet_marks.get(name)
+        is_as_given = given and (mark.extra, mark.comment) == (None, given.for_student().strip())
+        if mark.by_hand and not is_as_given:
+            yield name
 
 
 def _notebooks(work: Classwork, attempt: Kept) -> list[str]:

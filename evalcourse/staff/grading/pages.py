@@ -14,7 +14,6 @@ from markupsafe import Markup
 from evalcourse.checks.display import prose
 from evalcourse.staff.assignment.source import Assignment, points_of
 from evalcourse.staff.grading.classwork import Classwork
-from evalcourse.staff.grading.roster import not_handed_in
 from evalcourse.staff.grading.standing import STATUSES, Standing
 from evalcourse.staff.marking.edits import SheetMark
 from evalcourse.staff.marking.markup import prose_html
@@ -42,13 +41,14 @@ def feedback_page(assignment: Assignment, standing: Standing) -> bytes:
     return template.render(assignment=assignment, standing=standing).encode(errors="replace")
 
 
-def report_page(work: Classwork, standings: list[Standing]) -> bytes:
+def report_page(
+    work: Classwork, standings: list[Standing], absent: list[str], notices: list[str]
+) -> bytes:
     assignment, store = work.assignment, work.store
 
     def link(path: Path) -> str:
         return quote(Path(os.path.relpath(path, store.results)).as_posix())
 
-    absent, about_roster = not_handed_in(store.results, [each.identity for each in standings])
     scored = [each for each in standings if each.score is not None]
     scores = [each.score or 0 for each in scored]
     by_urgency = sorted(standings, key=lambda each: STATUSES.index(each.status))
@@ -67,7 +67,7 @@ def report_page(work: Classwork, standings: list[Standing]) -> bytes:
         marking={
             name: overview(_sheet_marks(standings, name)) for name in assignment.written_cells
         },
-        notices=store.settings.notices + about_roster,
+        notices=notices,
         absent=absent,
         time_limit=store.settings.time_limit,
         command=work.command,

@@ -1,6 +1,6 @@
 """Write the views: grades.csv, changes.csv, the report and the feedback pages."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from evalcourse.errors import CourseError
 from evalcourse.staff.files import csv_bytes, write_atomically
@@ -11,6 +11,7 @@ from evalcourse.staff.grading.classwork import Classwork
 from evalcourse.staff.grading.folders import feedback_pages
 from evalcourse.staff.grading.marks import needs_flag
 from evalcourse.staff.grading.pages import feedback_page, report_page
+from evalcourse.staff.grading.roster import not_handed_in
 from evalcourse.staff.grading.sheet_marks import enter_sheet_marks
 from evalcourse.staff.grading.standing import Standing, standing_of
 
@@ -19,7 +20,8 @@ from evalcourse.staff.grading.standing import Standing, standing_of
 class Summary:
     standings: list[Standing]  # of all graded so far
     changes: list[Change]  # since the views were last written
-    notices: list[str] = field(default_factory=list)
+    notices: list[str]
+    absent: list[str]  # those on the roster who have not handed in
     ran: int = 0
 
 
@@ -50,9 +52,11 @@ def publish(work: Classwork, standings: list[Standing] | None = None) -> Summary
         page = feedback_page(work.assignment, standing)
         for path in feedback_pages(work, standing.record):
             write_atomically(path, page)
+    absent, about_roster = not_handed_in(store.results, [each.identity for each in standings])
+    notices = store.settings.notices + about_roster
     views = {
         "changes.csv": _changes_csv(work),
-        "report.html": report_page(work, standings),
+        "report.html": report_page(work, standings, absent, notices),
         "grades.csv": _grades_csv(work, standings),
     }
     errors = []
@@ -63,7 +67,7 @@ def publish(work: Classwork, standings: list[Standing] | None = None) -> Summary
             errors.append(error)
     if errors:
         raise errors[0]
-    return Summary(standings, changes, store.settings.notices)
+    return Summary(standings, changes, notices, absent)
 
 
 def _grades_csv(work: Classwork, standings: list[Standing]) -> bytes:

@@ -118,6 +118,7 @@ def take_in_marks(work: Classwork, paths: list[Path]) -> list[str]:
                 )
             if not rubrics[edit.question].items.keys() >= set(edit.ticks):
                 raise damaged(path, f"it ticks an item that {edit.question} has never had")
-        lines.append(f"{path}: marks for {sum(edit.is_mark for edit in marks)} different answers")
+        count = sum(edit.is_mark for edit in marks)
+        lines.append(f"{path}: {count} mark{'s' * (count != 1)}")
     ledger.save(work.store.results)
     return lines

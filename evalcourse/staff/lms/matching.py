@@ -182,13 +182,16 @@ class _Roster:
         name = self.layout.name(row)
         # Under blind marking the name in the download is "Participant".
         known = _letters(name + row[self.layout.keys[0]])
-        words = [word for word in _words(identity.name) if len(word) > 2 or not word.isascii()]
+        # Older sites give each member a copy of the group's files, named "Group-Full Name".
+        group = "" if self.layout.group is None else row[self.layout.group]
+        theirs = _words(identity.name.removeprefix(f"{group}-"))
+        words = [word for word in theirs if len(word) > 2 or not word.isascii()]
         known = known if words else " ".join(_words(name)) + " "
-        words = words or [f"{word} " for word in _words(identity.name)]
+        words = words or [f"{word} " for word in theirs]
         is_legible = name.isascii() if self.layout.table.encoding == "cp1252" else True
         if name and is_legible and "?" not in name and words and not any(w in known for w in words):
             problem = f"that number is {self.layout.describe(row)}: is this a group's submission?"
-            return Match([], problem)
+            return Match([], f"{problem} If so, give a CSV of groups with --groups")
         return Match([row])
 
     def _brightspace(self, identity: Identity) -> Match:

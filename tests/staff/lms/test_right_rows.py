@@ -151,6 +151,12 @@ def test_a_groups_score_reaches_each_member(fill, groups, name):
     assert filled.members[-1][1].lms_id == "502"
 
 
+def test_an_older_moodles_copy_for_each_member_reaches_that_member(fill):
+    worksheet = MOODLE.replace("Bo Birch", "Birch").replace("Yan Yew", "Yan Li")
+    names = [f"G1-{who}_assignsubmission_file/a.ipynb" for who in ("Birch_302", "Yan Li_303")]
+    assert fill(worksheet, *names).data.decode() == worksheet.format("", 12, 12)
+
+
 def test_doubtful_groups_are_named(fill):
     both = ["ashann_1_8_a.ipynb", "birchbo_501_9_a.ipynb"]
     filled = fill(CANVAS, *both, groups="group,id\nRed,1\nRed,501\nRed,502\nRed,999\n")
@@ -198,7 +204,7 @@ def test_a_roster_and_groups_from_grade_to_export(tmp_path):
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     lists = ["--roster", tmp_path / "roster.csv", "--groups", tmp_path / "groups.csv"]
-    run(course, "grade", A1, tmp_path / "in.zip", *lists)
+    assert "Not handed in:\n  Ann Ash" in run(course, "grade", A1, tmp_path / "in.zip", *lists)
     report = (course.results(A1) / "report.html").read_text(encoding="utf-8")
     assert "Not handed in: 1</h2>\n<p>Ann Ash (ann@example.edu)" in report
     assert list(grades(course)["canvas-501"].items())[-1] == (

@@ -266,3 +266,26 @@ def test_feedback_explains_each_mark_made_by_hand(course, tmp_path):
     assert "✓ min_max_scale 3 of 3 Your teaching assistant gave 3, in place of the 2" in page
     assert "✗ accuracy 0 of 2 Your teaching assistant looked at this, and confirmed" in page
     assert "Name the feature: x2." in page
+
+
+def test_a_student_marked_on_a_sheet_can_be_removed_and_comes_back_with_the_mark(course):
+    take_in(course, Marker(course).mark("of two", [0], comment="Why?").mark("of three", [0]))
+    marked = gradebook(course, "two")
+    run(course, "attempts", A1, "two", "--remove", "all")
+    assert "two" not in grades(course)
+    run(course, "attempts", A1, "two", "--choose", 1)
+    assert gradebook(course, "two") == marked
+
+    score, comment, _ = gradebook(course, "three")
+    mark_by_hand(course, "three", score, f"{comment}\n\nAdded in Formgrader.")
+    with pytest.raises(CourseError, match="which would be lost"):
+        run(course, "attempts", A1, "three", "--remove", "all")
+
+
+def test_a_hand_mark_is_listed_against_the_points_that_it_replaces(course):
+    mark_by_hand(course, "one", 1, cell="check_accuracy")
+    mark_by_hand(course, "two", 0)
+    said = run(course, "mark", A1)
+    assert "one: 12 to 11, marked by hand (accuracy 2 to 1)" in said
+    assert "two: 12 to 12" not in said
+    assert changes(course)[-1]["why"] == f"marked by hand ({WRITTEN} none to 0)"

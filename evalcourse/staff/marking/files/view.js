@@ -38,6 +38,8 @@ function show(question, place) {
   $("added").innerHTML = answer.added;
   $("added-heading").hidden = $("added").hidden = !answer.added;
   $("outputs").innerHTML = answer.outputs.map((key) => sheet.outputs[key]).join("") || "<p class=quiet>No plot was saved in this notebook.</p>";
+  // Some questions have no analysis, and then a missing plot is no fault of the student's.
+  $("outputs-heading").hidden = $("outputs").hidden = !question.answers.some((each) => each.outputs.length);
   $("work").scrollTop = $("rubric").scrollTop = 0;
   $("work").focus({ preventScroll: true });
   remember("place", [question.name, answer.id]);
