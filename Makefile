@@ -2,7 +2,10 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PYTEST := $(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder
 
-.PHONY: lab lint quick test
+# The tests start hundreds of processes, and each would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: lab lint quick test all-tests
 
 lab: .venv/installed
 	$(BIN)/evalcourse lab
@@ -16,7 +19,11 @@ lint: .venv/installed-dev
 quick: lint
 	$(PYTEST) -m "not slow"
 
-test: lint
+# Side by side, since mypy uses only one core.
+test: .venv/installed-dev
+	$(MAKE) --no-print-directory --jobs 2 lint all-tests
+
+all-tests: .venv/installed-dev
 	$(PYTEST)
 
 .venv/pyvenv.cfg:

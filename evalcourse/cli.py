@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import sys
+import warnings
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import pairwise
@@ -18,6 +19,10 @@ from evalcourse.lab.workfolder import update_work_folder
 from evalcourse.paths import NOTEBOOKS
 
 __all__ = ["main"]
+
+# jsonschema, which nbformat and JupyterLab import, spends a second building this optional grammar
+# for web addresses, which none of their schemas uses. None tells it that the package is not there.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 WORK_FOLDER = "~/evalcourse-work"
 
@@ -105,6 +110,8 @@ def main() -> None:
     # Looking for garbage among all that nbgrader imports would take a quarter of a short run.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Reading a student's "\sum" as code is nothing to warn a TA about.
+    warnings.filterwarnings("ignore", category=SyntaxWarning, module="<unknown>")
     try:
         build_app()(prog_name="evalcourse")
     except CourseError as error:

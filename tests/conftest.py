@@ -1,4 +1,5 @@
 import gc
+import importlib
 import os
 
 import pytest
@@ -6,6 +7,10 @@ import pytest
 # Set before NumPy loads, and inherited by kernels: the workers already fill the cores.
 for library in ("OMP", "OPENBLAS", "MKL"):
     os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+
+# Start as the command does, which saves seconds of imports in each worker.
+gc.set_threshold(50_000)
+importlib.import_module("evalcourse.cli")
 
 # Their tests start a browser, a kernel, a sandbox or a new environment, or draw whole explorers.
 SLOW_FOLDERS = {
@@ -47,4 +52,3 @@ def pytest_collection_finish():
     # What the imports made stays to the end. The collector need not look through it each time.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(50_000)

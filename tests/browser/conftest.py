@@ -16,7 +16,7 @@ def server(browser, tmp_path_factory):
         yield server
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def tab(browser, server):
     with Tab(browser, server) as tab:
         yield tab

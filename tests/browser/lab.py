@@ -39,6 +39,7 @@ expect.set_options(timeout=30_000)
 @contextmanager
 def chromium():
     """Start the system's Chromium or Chrome, or else Playwright's. Skip the test if none is."""
+    # The shell is the same engine without the browser's own windows, and starts far sooner.
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     program = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:

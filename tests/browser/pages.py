@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from evalcourse.staff.release.pages import site
+from tests.staff.release.support import write_files
 
 WIDTH = 1230  # of an explorer's picture, in pixels
 
@@ -34,10 +35,7 @@ SETTINGS = """box => Object.fromEntries([...box.querySelectorAll("[data-control]
 
 
 def write_site(folder, notebooks, files={}):  # noqa: B006
-    for name, data in site(notebooks, files).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    return folder
+    return write_files(folder, site(notebooks, files))
 
 
 @contextmanager

@@ -9,7 +9,6 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.explorers import LiveExplorer
-from tests.browser.lab import Tab
 
 pytestmark = pytest.mark.slow
 
@@ -33,14 +32,13 @@ slow
 
 
 @pytest.fixture(scope="module")
-def notebook(browser, server):
+def notebook(tab, server):
     cells = [nbformat.v4.new_code_cell(source, id=name) for name, source in CELLS.items()]
     metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
     path = server.folder / "explorers.ipynb"
     nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), path)
-    with Tab(browser, server) as tab:
-        yield tab.open(path.name).run_all()
-        assert tab.problems() == []
+    yield tab.switch_to(path.name).run_all()
+    assert tab.problems() == []
 
 
 # First, since JupyterLab goes on to reopen whatever was open last.

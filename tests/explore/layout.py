@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
+from matplotlib.transforms import Affine2D
 
 
 def layout_faults(figure, draw=None):
@@ -31,12 +32,14 @@ def layout_faults(figure, draw=None):
 
 def _drawn_texts(figure, draw):
     """Listen to a real draw, since a figure also holds tick labels that it never shows."""
-    drawn, draw_text = {}, Text.draw
+    drawn, draw_text, dpi = {}, Text.draw, figure.dpi
 
     def record(text, renderer):
         draw_text(text, renderer)
         if text.get_visible() and text.get_text().strip():
-            drawn[id(text)] = (text.get_text(), Text.get_window_extent(text, renderer))
+            box = Text.get_window_extent(text, renderer)
+            scale = Affine2D().scale(dpi / figure.dpi)  # saving a figure changes its dpi meanwhile
+            drawn[id(text)] = (text.get_text(), box.transformed(scale))
 
     if not isinstance(figure.canvas, FigureCanvasAgg):
         FigureCanvasAgg(figure)

@@ -4,18 +4,23 @@ import pickle
 import pytest
 from filelock import FileLock
 
-from tests.lectures.running import run
+from tests.lectures.running import LECTURES, run
+from tests.staff.release.support import slides_of, write_files
 
 
 @pytest.fixture(scope="session")
-def run_lecture(tmp_path_factory):
-    """Return a lecture's run, by name. Each runs once, however many workers ask for it."""
+def shared(tmp_path_factory):
+    """A folder that all the workers see."""
     folder = tmp_path_factory.getbasetemp()
-    if "PYTEST_XDIST_WORKER" in os.environ:
-        folder = folder.parent
+    return folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
+
+
+@pytest.fixture(scope="session")
+def run_lecture(shared):
+    """Return a lecture's run, by name. Each runs once, however many workers ask for it."""
 
     def cached(name):
-        path = folder / f"{name}.pickle"
+        path = shared / f"{name}.pickle"
         with FileLock(path.with_suffix(".lock")):
             if not path.exists():
                 try:
@@ -35,3 +40,14 @@ def run_lecture(tmp_path_factory):
 def lecture(request, run_lecture):
     """The lecture that the test file is named after: test_01_knn.py gets 01_knn.ipynb."""
     return run_lecture(request.path.stem.removeprefix("test_"))
+
+
+@pytest.fixture(scope="session")
+def site(shared, run_lecture):
+    """The folder `pages/`, with every lecture's page and slides. It is written once."""
+    folder, unfinished = shared / "edition #1 of Zoë", shared / "edition"
+    with FileLock(shared / "edition.lock"):
+        if not folder.exists():
+            ran = {f"lectures/{name}.ipynb": run_lecture(name).for_page for name in LECTURES}
+            write_files(unfinished, slides_of(ran)).rename(folder)
+    return folder / "pages"

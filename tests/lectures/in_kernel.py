@@ -23,8 +23,7 @@ def watch_kernel():
             raise RuntimeError("A lecture must run offline.")
 
     def inspect_and_show(figure):
-        faults.extend(layout_faults(figure))
-        show(figure)
+        faults.extend(layout_faults(figure, lambda: show(figure)))
 
     faults, show = [], Picture._ipython_display_
     Picture._ipython_display_ = inspect_and_show

@@ -68,6 +68,7 @@ def run(name):
     with tempfile.TemporaryDirectory() as folder:
         kept = Path(folder) / "kept.pickle"
         before = (
+            "__import__('gc').set_threshold(50_000)\n"  # as in conftest.py
             f"__import__('sys').path.append({str(ROOT)!r})\n"
             "import tests.lectures.in_kernel as _in_kernel\n"
             "_faults = _in_kernel.watch_kernel()"

@@ -11,7 +11,7 @@ from evalcourse.staff.release.execution import run_notebooks
 from tests.browser.lab import chromium
 from tests.browser.pages import SET, SETTINGS, offline_page, pixels, write_site
 from tests.lectures.running import LECTURES
-from tests.staff.release.support import notebook, slides_of
+from tests.staff.release.support import notebook
 
 EXPLORER = ".evalcourse-moving"
 FITS = "document.documentElement.scrollWidth <= innerWidth"
@@ -23,18 +23,8 @@ def browser():
         yield browser
 
 
-@pytest.fixture(scope="module")
-def address(run_lecture, tmp_path_factory):
-    """Write a lecture's page, and return its address."""
-    folder = tmp_path_factory.mktemp("pages #1 of Zoë")
-
-    def address(name):
-        if not (page := folder / "lectures" / f"{name}.html").exists():
-            write_site(folder, {f"lectures/{name}.ipynb": run_lecture(name).for_page})
-        return page.as_uri()
-
-    address.folder = folder
-    return address
+def address(site, name):
+    return (site / "lectures" / f"{name}.html").as_uri()
 
 
 def book(folder, box):
@@ -43,11 +33,11 @@ def book(folder, box):
 
 
 @pytest.mark.parametrize("name", LECTURES)
-def test_every_explorer_moves_and_shows_what_the_kernel_does(browser, address, run_lecture, name):
+def test_every_explorer_moves_and_shows_what_the_kernel_does(browser, site, run_lecture, name):
     truths = run_lecture(name).truths
     for turn, width in enumerate([1280, 390]):
         with offline_page(browser, width) as page:
-            page.goto(address(name))
+            page.goto(address(site, name))
             assert page.evaluate(FITS)
             boxes = page.locator(EXPLORER).all()
             assert len(boxes) == len(truths) > 0
@@ -57,7 +47,7 @@ def test_every_explorer_moves_and_shows_what_the_kernel_does(browser, address, r
                 if truth["preset"]:
                     box.get_by_role("button", name=truth["preset"], exact=True).click()
                 else:
-                    box.evaluate(SET, [truth["settings"], book(address.folder, box)["texts"]])
+                    box.evaluate(SET, [truth["settings"], book(site, box)["texts"]])
                 expect(box.locator(".moving-words")).to_have_text(truth["words"])
                 assert box.evaluate(SETTINGS).items() <= truth["settings"].items()
                 assert pixels(box) == truth["pixels"]
@@ -71,17 +61,17 @@ def test_every_explorer_moves_and_shows_what_the_kernel_does(browser, address, r
                 expect(part.get_by_role("status")).to_contain_text("Right.")
 
 
-def test_all_the_pages_with_their_slides_are_under_30_mb(run_lecture):
-    files = slides_of({f"lectures/{name}.ipynb": run_lecture(name).for_page for name in LECTURES})
-    assert any(name.startswith("pages/frames/") for name in files)
-    assert sum(map(len, files.values())) < 29_500_000  # the index and the glossary add 0.3 MB
+def test_all_the_pages_with_their_slides_are_under_30_mb(site):
+    assert any(site.glob("frames/*.js"))
+    size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
+    assert size < 29_500_000  # the index and the glossary add 0.3 MB
 
 
-def test_frames_load_when_needed_and_keys_and_fingers_move_the_threshold(browser, address):
+def test_frames_load_when_needed_and_keys_and_fingers_move_the_threshold(browser, site):
     with offline_page(browser, 390) as page:
         loaded = []
         page.on("request", lambda request: "/frames/" in request.url and loaded.append(request))
-        page.goto(address("04_roc_auc"))
+        page.goto(address(site, "04_roc_auc"))
         assert loaded == []
         box = page.locator(EXPLORER).first
         slider, words = box.get_by_label("Threshold T"), box.locator(".moving-words")
@@ -99,9 +89,9 @@ def test_frames_load_when_needed_and_keys_and_fingers_move_the_threshold(browser
         assert box.evaluate(SETTINGS)["Classifier"] == "C2"
 
 
-def test_a_page_reads_well_with_scripts_off(browser, address):
+def test_a_page_reads_well_with_scripts_off(browser, site):
     with offline_page(browser, 390, java_script_enabled=False) as page:
-        page.goto(address("01_knn"))
+        page.goto(address(site, "01_knn"))
         box = page.locator(EXPLORER).last
         assert box.get_by_role("slider").count() == 0
         assert box.get_by_role("img", name="Left: the training points").is_visible()

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import chromium
 from tests.lectures.running import LECTURES
-from tests.staff.release.support import slides_of
+from tests.staff.release.support import slides_of, write_files
 
 pytestmark = pytest.mark.slow
 
@@ -35,15 +35,9 @@ OVERFLOWING = """() => {
 
 
 @pytest.fixture(scope="module")
-def present(run_lecture, tmp_path_factory):
+def present(site):
     """Open a lecture's slides. Afterwards, fail if anything was refused or went wrong."""
-    folder, problems = tmp_path_factory.mktemp("slides"), []
-    notebooks = {f"lectures/{name}.ipynb": run_lecture(name).for_page for name in LECTURES}
-    wall = new_markdown_cell("word " * 900, metadata={"slideshow": {"slide_type": "slide"}})
-    notebooks["lectures/too_full.ipynb"] = new_notebook(cells=[wall])
-    for name, data in slides_of(notebooks).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+    problems = []
     with chromium() as browser:
         context = browser.new_context(viewport={"width": 1280, "height": 720}, offline=True)
         context.on("weberror", lambda error: problems.append(error.error))
@@ -51,8 +45,8 @@ def present(run_lecture, tmp_path_factory):
         context.on("requestfailed", lambda request: problems.append(request.url))
         page = context.new_page()
 
-        def open_slides(name, at=None):
-            page.goto((folder / "pages" / "lectures" / f"{name}.slides.html").as_uri())
+        def open_slides(name, at=None, pages=site):
+            page.goto((pages / "lectures" / f"{name}.slides.html").as_uri())
             page.wait_for_function("() => Reveal.isReady()")
             if at:
                 page.locator(f"section:has({at})").first.evaluate(
@@ -72,8 +66,10 @@ def test_no_slide_overflows_or_is_empty_and_no_picture_is_lost(present, run_lect
     assert page.locator(".picture, .moving-picture").count() == len(run_lecture(name).pictures())
 
 
-def test_a_slide_that_is_too_full_is_found(present):
-    assert present("too_full").evaluate(OVERFLOWING) == ["1"]
+def test_a_slide_that_is_too_full_is_found(present, tmp_path):
+    wall = new_markdown_cell("word " * 900, metadata={"slideshow": {"slide_type": "slide"}})
+    write_files(tmp_path, slides_of({"lectures/too_full.ipynb": new_notebook(cells=[wall])}))
+    assert present("too_full", pages=tmp_path / "pages").evaluate(OVERFLOWING) == ["1"]
 
 
 def test_a_typed_answer_is_marked_and_a_clicker_still_moves_on(present):

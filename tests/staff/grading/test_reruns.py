@@ -237,9 +237,9 @@ def test_killed_runs_end_in_the_same_grades_and_leave_no_process(course, tmp_pat
     files = dict(generated_class(SOURCE, 12)) | {"a-loop": endless}
     folder = hand_in(tmp_path / "class", files)
     undisturbed = released_course(tmp_path / "other")
-    grade_class(undisturbed, A1, folder, jobs=1, limits=Limits(2))
+    grade_class(undisturbed, A1, folder, jobs=1, limits=Limits(1))
 
-    arguments = ["grade", A1, str(folder), "--jobs", "3", "--time-limit", "2"]
+    arguments = ["grade", A1, str(folder), "--jobs", "3", "--time-limit", "1"]
     for records in (1, 6):
         run = subprocess.Popen([sys.executable, "-m", "evalcourse", *arguments], cwd=course.root)
         wait_for(lambda n=records: len(list(course.root.glob("autograded/*"))) >= n)

@@ -62,5 +62,12 @@ def slides_of(executed):
     return edition.members | presentation_files(edition)
 
 
+def write_files(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
 def notebook(text="", *code):
     return new_notebook(cells=[new_markdown_cell(text), *map(new_code_cell, code)])

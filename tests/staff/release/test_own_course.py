@@ -254,6 +254,8 @@ def test_solutions_wait_for_the_due_date_or_a_yes_and_then_stay(course):
             gradebook.update_or_create_student("one")
             gradebook.update_or_create_submission(B1, "one", extension=timedelta(extension))
 
+    for path in sorted((course.root / "lectures").iterdir())[1:]:
+        path.unlink()  # they would only take time, in each of these releases
     released(course, B1)
     before = (course.root / "student-edition.zip").read_bytes()
     assert "has no due date" in publish().output
