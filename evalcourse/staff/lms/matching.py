@@ -224,6 +224,8 @@ class _Roster:
 def _key(text: str) -> str:
     """Brightspace starts ids with "#", and spreadsheets guard them as '007 or ="007"."""
     text = re.sub(r'^="(.*)"$|^[\'#]+', r"\1", text)
+    # pandas saves 501 as 501.0 if its column has an empty cell, as Canvas's ID always has.
+    text = re.sub(r"^(\d+)[.,]00?$", r"\1", text)
     return unicodedata.normalize("NFC", text).casefold()
 
 

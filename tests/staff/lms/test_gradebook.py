@@ -162,6 +162,7 @@ def test_any_text_around_the_score_is_kept(cells, delimiter, quoting):
         (MOODLE.replace("Zoé Müñara", "???? ?????"), mark(system="moodle"), "14.5"),
         (MOODLE, mark("zm@example.edu", "nbgrader"), "14.5"),
         (CANVAS, mark("007", "folder"), "14.5"),
+        (CANVAS.replace(",12,", ",12.0,"), mark(), "14.5"),
         # The download's 12 is also another student's OrgDefinedId.
         (BRIGHTSPACE, mark(system="brightspace"), "14.5"),
         (BRIGHTSPACE, mark(system="brightspace", name="Munara, Zoe"), "14.5"),
@@ -182,7 +183,8 @@ def test_matches(text, who, value):
         (CANVAS.replace(",13,", ",12,"), [mark()], "more than one row"),
         (CANVAS.replace("008", "12"), [mark("12", "folder")], "more than one row"),
         (CANVAS, [mark(), mark("007", "folder", score=None)], "same row"),
-        (CANVAS.replace(",12,", ",12.0,"), [mark()], "spreadsheet may have turned it into 12.0"),
+        (CANVAS.replace(",12,", ",1.200,"), [mark("1200")], "may have turned it into 1.200"),
+        (CANVAS.replace(",12,", ",12.000,"), [mark()], "no row has 12"),
         (CANVAS.replace("007", "7"), [mark("007", "folder")], "spreadsheet may have"),
         (CANVAS.replace("007", "1.23E+11"), [mark("123456789012", "folder")], "spreadsheet"),
         (CANVAS.replace("{}", "EX"), [mark()], "says EX"),
