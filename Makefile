@@ -34,6 +34,7 @@ all-tests: .venv/installed-dev
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
+# Most of the installed modules are never imported, and compiling them all takes a minute.
 .venv/installed-dev: pyproject.toml | .venv/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[dev]"
 	touch $@ .venv/installed

@@ -21,7 +21,8 @@ def refuse_unreleased_changes(assignment: Assignment, release_folder: Path) -> N
     if (release_folder / UNFINISHED).exists():
         raise CourseError(f"The last release of {assignment.name} was cut short. First {remedy}.")
     try:
-        keys = read_check_file(release_folder / assignment.check_file_name)
+        check_file = release_folder / assignment.check_file_name
+        keys = assignment.released_keys or read_check_file(check_file)
         notebook = nbformat.reader.reads((release_folder / f"{assignment.name}.ipynb").read_bytes())
     except (CourseError, OSError, ValueError) as error:
         raise CourseError(
