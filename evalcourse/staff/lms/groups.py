@@ -38,7 +38,7 @@ def read_groups(data: bytes) -> dict[str, list[Member]]:
                 ]
                 if (group := row[named[0]]) not in ("", "-"):
                     members = [Member(tuple(filter(None, each)), row.line) for each in people]
-                    groups[spelling.setdefault(group.casefold(), group)] += [
+                    groups[spelling.setdefault(group.casefold().rstrip("."), group)] += [
                         member for member in members if member.keys
                     ]
             if any(groups.values()):

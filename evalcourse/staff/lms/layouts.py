@@ -199,8 +199,9 @@ def _moodle(table: Table, header: Row, below: list[Row]) -> Layout | None:
 
 
 def _having(rows: list[Row], keys: list[int]) -> list[Row]:
-    """A row of dashes is nobody. Question marks are a name whose letters a spreadsheet lost."""
-    return [row for row in rows if any(re.search(r"[\w?]", row[column]) for column in keys)]
+    """A row of dashes or of totals is nobody. Question marks are letters lost by a spreadsheet."""
+    nobody = re.compile(r"(totals?|average)?[^\w?]*", re.IGNORECASE)
+    return [row for row in rows if not all(nobody.fullmatch(row[column]) for column in keys)]
 
 
 def _constant_numbers(rows: list[Row], columns: range) -> list[int]:

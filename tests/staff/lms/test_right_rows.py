@@ -139,7 +139,7 @@ def test_locked_rows_and_scores_above_the_maximum_are_listed(fill):
     [
         "group,id\nRed,501\nRed,502\nBlue,1\n",
         "Groups for autumn\n\nE-mail;Team;Username\n;red;BO\n;Red ;yan\n;;ann\n",
-        "group,id\nRed,501.0\nRed,502.0\nBlue,\n",
+        "group,id\nRed.,501.0\nRed,502.0\nBlue,\n",
         "Group,Member 1,Member 2,Member 3\nRed,Bo Birch,yan,\n",
         'name,canvas_user_id,group_name,group_id\n"Birch, Bo",501,Red,\nY,502,Red,\n',
     ],
@@ -158,9 +158,9 @@ def test_an_older_moodles_copy_for_each_member_reaches_that_member(fill):
     assert fill(worksheet, *names).data.decode() == worksheet.format("", 12, 12)
 
 
-def test_a_row_of_signs_in_a_roster_is_no_student():
-    roster = read_layout(b"```\nname\n-----\nAnn Ash\n?? ?\n```\n", or_roster=True)
-    assert list(map(roster.name, roster.students)) == ["Ann Ash", "?? ?"]
+def test_a_row_of_signs_or_totals_in_a_roster_is_no_student():
+    roster = read_layout(b"```\nname\n-----\nAnn Total\n?? ?\nTotal:\n```\n", or_roster=True)
+    assert list(map(roster.name, roster.students)) == ["Ann Total", "?? ?"]
 
 
 def test_doubtful_groups_are_named(fill):
