@@ -2,7 +2,6 @@
 
 import itertools
 import shutil
-import subprocess
 import sys
 import time
 from datetime import datetime, timedelta
@@ -239,16 +238,19 @@ def test_killed_runs_end_in_the_same_grades_and_leave_no_process(course, tmp_pat
     undisturbed = released_course(tmp_path / "other")
     grade_class(undisturbed, A1, folder, jobs=1, limits=Limits(1))
 
-    arguments = ["grade", A1, str(folder), "--jobs", "3", "--time-limit", "1"]
+    arguments = ["grade", A1, str(folder), "--jobs", "3", "--time-limit"]
+    # With this long limit, the endless loop keeps the run busy until it is killed.
+    busy = [sys.executable, "-m", "evalcourse", *arguments, "30"]
     for records in (1, 6):
-        run = subprocess.Popen([sys.executable, "-m", "evalcourse", *arguments], cwd=course.root)
+        run = psutil.Popen(busy, cwd=course.root)
+        wait_for(run.children)  # the records alone may all be the earlier run's
         wait_for(lambda n=records: len(list(course.root.glob("autograded/*"))) >= n)
-        family = psutil.Process(run.pid).children(recursive=True)
+        family = run.children(recursive=True)
         run.kill()
         run.wait()
         assert family
         wait_for(lambda family=family: not any(map(is_alive, family)))
-    command("evalcourse", *arguments, cwd=course.root)
+    command("evalcourse", *arguments, "1", cwd=course.root)
     assert grades(course) == grades(undisturbed)
 
 
