@@ -25,6 +25,7 @@ class Kind(StrEnum):
     OUT_OF_RANGE = "out of range"
     # Of an exam:
     UNREAD_CELL = "unread cell"
+    NO_PERCENT_SIGN = "no percent sign"
     UNKNOWN_PAPER = "unknown paper"
     WHOSE_PAPER = "whose paper"
     OTHER_PAPER = "other paper"  # fits the answers far better than their own

@@ -108,6 +108,35 @@ def test_a_correction_counts_without_grade_is_logged_and_can_be_undone(course):
     assert exported(course)[0] == {"501": 15, "502": 15}
 
 
+def test_tas_each_type_a_part_of_the_class_and_correct_it(course, tmp_path):
+    def take_in(name, *typed):
+        rows = {row["paper"]: emptied(row) for row in key(course)} | {r["paper"]: r for r in typed}
+        said(course, "grade", "mid", save(tmp_path / name, list(rows.values())))
+        return exported(course)[0]
+
+    first, second, third, fourth, fifth, *_ = key(course)
+    grade(course, [first, second])
+    everyone = dict.fromkeys(["501", "502", "503", "504", "505"], 15)
+    assert take_in("answers.csv", third, fourth, fifth) == everyone
+    assert take_in("one row.csv", third | {"Q3a": "-"}) == everyone | {"503": 14}
+    del everyone["505"]  # who was absent after all
+    assert take_in("newer.csv", third, fourth) == everyone
+    save(course.root / "exams/mid/answers.csv", [first | {"Q3a": "-"}, second])
+    assert exported(course)[0] == everyone | {"501": 14}
+
+
+def test_a_percentage_with_no_sign_is_a_finding(course):
+    rows = key(course)[:3]
+    percent = [f"{100 * float(row['Q1e']):.0f}" for row in rows]
+    rows[0]["Q1e"], rows[1]["Q1e"], rows[2]["Q1e"] = percent[0], f"{percent[1]}%", "150"
+    rows[2]["Q1a"] += "00"  # a count is never a percentage
+    grade(course, rows)
+    notes = grades(course, "mid")["canvas-501"]["notes"]
+    assert notes == f"Q1e holds {percent[0]}, which is right as a percentage"
+    assert exported(course)[0] == {"502": 15, "503": 13}
+    assert "type the % sign" in (course.results("mid") / "report.html").read_text(encoding="utf-8")
+
+
 def test_a_column_that_nobody_typed_is_pointed_out(course):
     assert "Nobody has an answer to Q3c." in grade(course, [r | {"Q3c": ""} for r in key(course)])
 

@@ -27,9 +27,32 @@ class Examwork:
 
     @property
     def rows(self) -> dict[Identity, list[TypedRow]]:
-        """A file holds the whole class, so the latest takes the place of all before it."""
-        latest = _latest(in_force(self.store.facts))
-        return rows_by_student(self.exam, latest.rows if latest else [])
+        """Where files that stand together have the same paper, the later one's row counts."""
+        by_paper: dict[int | str, list[TypedRow]] = {}
+        for file in self._not_replaced(in_force(self.store.facts)):
+            by_paper |= self._by_paper(file)
+        return rows_by_student(self.exam, [row for rows in by_paper.values() for row in rows])
+
+    def _by_paper(self, file: TypedAnswers) -> dict[int | str, list[TypedRow]]:
+        rows: dict[int | str, list[TypedRow]] = {}
+        for row in file.rows:
+            paper = self.exam.paper(row.paper)
+            rows.setdefault(paper.number if paper else row.student or row.paper, []).append(row)
+        return rows
+
+    def _not_replaced(self, facts: list[AnyFact]) -> list[TypedAnswers]:
+        """TAs may each type a part of the class. A file with most of another's papers is its newer
+        copy, so a row that was emptied in it no longer counts."""
+        files: list[TypedAnswers] = []
+        for new in (fact for fact in facts if isinstance(fact, TypedAnswers)):
+            papers = self._by_paper(new).keys()
+            files = [
+                old
+                for old in files
+                if not (old.is_own and new.is_own)
+                and len(papers & self._by_paper(old).keys()) <= len(old.rows) / 2
+            ] + [new]
+        return files
 
     def take_in(self, path: Path, reason: str = "") -> None:
         folder = path.resolve().parent
@@ -38,15 +61,15 @@ class Examwork:
         if not (rows := sheet.typed_rows(self.exam, read_given(path))):
             raise CourseError(f"No answer is typed in {path}, so nothing was changed.")
         is_own = path.resolve() == self.exam.folder / sheet.ANSWERS
-        latest = _latest(in_force(self.store.facts))
-        if not latest or (latest.rows, latest.is_own) != (rows, is_own):
+        latest = self._not_replaced(in_force(self.store.facts))[-1:]
+        if [(file.rows, file.is_own) for file in latest] != [(rows, is_own)]:
             self.store.add([TypedAnswers(path.name, rows, is_own)], reason)
 
     def notice_edits(self) -> None:
         """A correction in the exam's own answers.csv counts, even if `grade` was not run again."""
-        path, latest = self.exam.folder / sheet.ANSWERS, _latest(self.store.facts)
-        is_followed = latest and latest.is_own and path.is_file()
-        if latest and is_followed and sheet.typed_rows(self.exam, read_given(path)) != latest.rows:
+        path = self.exam.folder / sheet.ANSWERS
+        own = [file.rows for file in self._not_replaced(self.store.facts) if file.is_own]
+        if own and path.is_file() and [sheet.typed_rows(self.exam, read_given(path))] != own:
             self.take_in(path)
 
     def table(self) -> Table:
@@ -83,10 +106,6 @@ class Examwork:
                 statements = zip(self.exam.parts, _statements(paper), strict=True)
                 outline.statements[student.student_id] = dict(statements)
         return outline
-
-
-def _latest(facts: list[AnyFact]) -> TypedAnswers | None:
-    return next((fact for fact in reversed(facts) if isinstance(fact, TypedAnswers)), None)
 
 
 def _statements(paper: Paper) -> Iterator[Statement]:

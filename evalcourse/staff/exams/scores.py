@@ -92,6 +92,9 @@ class Scoring:
             if number or cell in NO_ANSWER:
                 score.marks[label] = Mark(answer.part.points if each.earns_points else 0, by_hand)
                 score.result.verdicts[label] = _verdict(label, cell, answer, each)
+                if by_hand is None and each.state is State.WRONG and _lacks_percent(cell, answer):
+                    text = f"{label} holds {cell}, which is right as a percentage"
+                    _find(score, Kind.NO_PERCENT_SIGN, text, label)
             else:
                 score.marks[label] = Mark(None, by_hand)
                 if by_hand is None:
@@ -112,6 +115,11 @@ class Scoring:
         lead = fits.max() - sum(each.earns_points for each in marked)
         is_far_better = lead >= max(3, np.isfinite(typed).sum() / 3)
         return self.exam.papers[fits.argmax()] if is_far_better else None
+
+
+def _lacks_percent(cell: str, answer: Answer) -> bool:
+    share = read_number(f"{cell}%")
+    return bool(share and not answer.value.is_integer() and share.meets(answer.value, answer))
 
 
 def _find(score: Score, kind: Kind, text: str, label: str = "") -> None:
