@@ -33,3 +33,18 @@ def test_formgrader_opens_both_graders_results_and_takes_a_mark(browser, tmp_pat
                 tab.page.keyboard.press("Tab")
     grade_class(course, A1, folder)
     assert [row["score"] for row in grades(course).values()] == ["14.5", "14.5"]
+
+
+def test_the_generate_and_autograde_buttons_work(browser, tmp_path):
+    course = released_course(tmp_path)
+    hand_in(course.path("submitted", A1, "generated"), {A1: notebook(accuracy="")})
+    lab = [sys.executable, "-m", "jupyterlab"]
+    with serve(course.root, command=lab) as server, Tab(browser, server) as tab:
+        tab.page.route("https://**", lambda route: route.abort())
+        tab.page.request.get(server.url("lab"))
+        for page, button in {"": ".assign a", f"/manage_submissions/{A1}": ".autograde a"}.items():
+            tab.page.goto(server.url(f"formgrader{page}"))
+            tab.page.locator(button).click()
+            expect(tab.page.locator(".modal-title")).to_have_text("Success", timeout=120_000)
+    with course.gradebook() as gradebook:
+        assert gradebook.find_submission(A1, "generated").score == 10
