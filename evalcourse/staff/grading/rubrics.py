@@ -68,6 +68,11 @@ class Sheets:
         """Whether a sheet marked some answer of this student's."""
         return bool(self._marked) and (self.alias(student), question) in self._marked
 
+    def names(self, student: str, question: str, answer: str) -> bool:
+        """Whether a sheet showed this answer as that student's."""
+        edits = self._edits.get((question, answer), [])
+        return any(self.alias(student) in edit.students for edit in edits)
+
     def without_their_lines(self, comment: str, question: str, answer: str) -> str:
         """A Formgrader tab that was opened before a take-in saves the sheets' old lines too."""
         edits = self._every_mark[question, answer]

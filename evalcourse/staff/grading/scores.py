@@ -67,12 +67,19 @@ class Scoring:
             auto = score.result.withheld[question]
         typed, extra = history.points.get(question), history.extra.get(question)
         comment = history.comments.get(question)
-        on_sheet = answer
-        latest = self.sheets.mark(question, answer.id)
+
+        def mark_for(marked: MarkedAnswer) -> SheetMark | None:
+            """Blank answers are all alike, so a mark for one is about that student alone."""
+            is_blank = marked == answer and auto is not None
+            if is_blank and not self.sheets.names(score.student, question, answer.id):
+                return None
+            return self.sheets.mark(question, marked.id)
+
+        on_sheet, latest = answer, mark_for(answer)
         if earlier and (not latest or latest.is_blank):
-            kept = self.sheets.mark(question, earlier.id)
+            kept = mark_for(earlier)
             on_sheet = earlier if kept and kept.score is not None else answer
-        sheet = self.sheets.mark(question, on_sheet.id)
+        sheet = mark_for(on_sheet)
         if sheet and typed and sheet.fact > typed.fact:
             was_shown = (self.sheets.alias(score.student), typed.value) in sheet.replaces
             typed = None if was_shown else typed  # the marker saw it, and gave another

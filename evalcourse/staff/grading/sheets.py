@@ -138,7 +138,7 @@ def _piles(
         for question in work.assignment.written_cells:
             answer = answer_in(work.assignment, question, cells, score.result.kept_documents)
             mark = score.marks[question]
-            is_blank = mark.manual is None and mark.auto is not None
+            is_blank = mark.auto is not None
             if is_blank or answer.id != score.result.answers[question].id:  # or cannot be read
                 continue
             pile = piles[question][answer.id]

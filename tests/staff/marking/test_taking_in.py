@@ -11,7 +11,9 @@ import pytest
 
 from evalcourse.errors import CourseError
 from evalcourse.staff.course import open_course
+from evalcourse.staff.grading import results
 from evalcourse.staff.grading.log import Log
+from evalcourse.staff.scoring.run import OutOfTime
 from tests.staff.courses import (
     A1,
     UNGUARDED_SCALE,
@@ -97,6 +99,28 @@ def test_identical_answers_are_marked_once_and_formgrader_sees_the_mark(course):
     assert f"2 of 2{ITEMS[1].text}" in report(course).replace("2 of 2 ", "2 of 2")
     hand_in_again(course, "late", ANSWERS["one"])
     assert standing(course, "late") == ("graded", "0.5")
+
+
+def test_a_blank_answer_with_a_mark_is_on_no_sheet(course):
+    take_in(course, Marker(course).mark("of two", score=3))
+    hand_in_again(course, "two", ANSWERS["blank"])
+    mark_by_hand(course, "blank", 1)
+    assert not [a for a in Marker(course).data["questions"][0]["answers"] if "HERE" in a["html"]]
+    assert "It is blank now" in report(course)
+    settle(course, "two")
+    assert (standing(course, "two"), standing(course, "blank")) == (
+        ("graded", "3"),
+        ("graded", "1"),
+    )
+
+
+def test_a_mark_for_an_answer_that_only_looks_blank_reaches_no_blank_one(course):
+    files = {f"slow/{A1}.ipynb": written(ANSWERS["blank"])}
+    with mock.patch.object(results, "run_and_score", side_effect=OutOfTime("too slow")):
+        run(course, "grade", A1, hand_in(course.root.parent / "mail", files))
+    take_in(course, Marker(course).mark("ANSWER HERE", score=3))
+    assert grades(course)["slow"][WRITTEN] == "3"
+    assert standing(course, "blank") == ("graded", "0")
 
 
 def test_the_order_of_the_files_and_repeats_change_nothing(course, tmp_path):
