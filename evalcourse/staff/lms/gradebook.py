@@ -53,6 +53,7 @@ class Unmatched:
 
     identity: Identity
     reason: str
+    is_closed: bool = False  # the LMS wants no score in their row
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,8 @@ def fill_gradebook(
         value = write_number(score.points * filled.scale, mark_written)
         problems = [match.problem, *(_why_closed(layout, row, target) for row in rows)]
         for problem in filter(None, problems):
-            filled.unmatched.append(Unmatched(score.identity, f"{problem} (their score: {value})"))
+            reason = f"{problem} (their score: {value})"
+            filled.unmatched.append(Unmatched(score.identity, reason, is_closed=bool(rows)))
         for row in [row for row in rows if not _why_closed(layout, row, target)]:
             earlier, who = row[target.index], layout.describe(row)
             is_same = read_number(earlier, known_mark) == read_number(value, mark_written)

@@ -193,6 +193,15 @@ class RowIndex:
     def _is_named(self, row: Row, name: str) -> bool:
         return row in self.by_letters.get(_sorted_letters(name), [])
 
+    def _better_named(self, row: Row, name: str) -> list[Row]:
+        """The rows whose name fits better. A first name in common proves little."""
+        if self._is_named(row, name):
+            return []
+        words = _words(name)
+        shared = max(len({*words} & {*_words(self.layout.name(row))}), 1)
+        better = (key for key in self.by_name if key == words or len({*words} & {*key}) > shared)
+        return [other for key in better for other in self.by_name[key]]
+
     def _no_row(self, key: str, what: str) -> Match:
         problem = f"no row has {key} as its {what}"
         cell = self.by_digits.get(_digits(key)) or self.by_digits.get("e+")
@@ -224,6 +233,7 @@ class RowIndex:
         name = layout.name(rows[0])
         is_comparable = name and layout.is_legible(name) and identity.name != identity.student_id
         is_other_name = is_comparable and set(_words(name)).isdisjoint(_words(identity.name))
+        is_other_name = is_other_name or self._better_named(rows[0], identity.name)
         if len(rows) > 1 or (is_other_name and not addressed):
             whose = " and ".join(map(layout.describe, rows))
             return Match([], f"has the SID or address of {whose}. {_say_whose(identity)}")
@@ -254,6 +264,7 @@ class RowIndex:
             agrees = any(word in known for word in long_words)
         else:
             agrees = not theirs or any(word in _words(name) for word in theirs)
+        agrees = agrees and not self._better_named(rows[0], " ".join(theirs))
         if agrees or not name or not self.layout.is_legible(name):
             return Match(rows)
         problem = f"that number is {self.layout.describe(rows[0])}: is this a group's submission?"
@@ -274,8 +285,8 @@ class RowIndex:
             return Match([], "the gradebook has no names: export it with Last Name and First Name")
         if both := [row for row in numbered if row in named]:
             return Match(both)
-        if numbered and self.most_ids_fit and self.ids_and_names_fit:  # their name has changed
-            return Match(numbered)
+        if numbered and self.most_ids_fit and self.ids_and_names_fit and not named:
+            return Match(numbered)  # their name has changed
         if named and self.ids_and_names_fit:
             namesakes = " and ".join(map(self.layout.describe, named))
             return Match([], f"has the name of {namesakes}, but another id. {_say_whose(identity)}")

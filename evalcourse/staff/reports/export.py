@@ -115,8 +115,11 @@ def _lists(table: Table, filled: Filled, provisional: bool) -> dict[str, list[st
         "Left out, with no score (the report says what to do):": [
             f"{score.label}: {score.notes[0]}" for score in table.scores if score.total is None
         ],
-        "Not placed in the file, so enter these by hand:": [
-            f"{labels[each.identity]}: {each.reason}" for each in filled.unmatched
+        "Not placed in the file. If they belong in this gradebook, enter them by hand:": [
+            f"{labels[e.identity]}: {e.reason}" for e in filled.unmatched if not e.is_closed
+        ],
+        "Left out, as the LMS takes no score for them:": [
+            f"{labels[e.identity]}: {e.reason}" for e in filled.unmatched if e.is_closed
         ],
         "Late according to the LMS, which gave no time, so with no penalty:": [
             score.label for score in table.scores if score.late_without_time
@@ -127,4 +130,9 @@ def _lists(table: Table, filled: Filled, provisional: bool) -> dict[str, list[st
         "Written, but look at these rows first:": filled.to_check,
     }
     listed = {heading: lines for heading, lines in lists.items() if lines}
+    if table.due and (untimed := sum(not score.time for score in scored)):
+        times = f"evalcourse grade {table.name} --times FILE"
+        listed[
+            f"Scores with no time, and so no late penalty: {untimed}. To give times: {times}"
+        ] = []
     return listed | {notice: [] for notice in filled.notices}

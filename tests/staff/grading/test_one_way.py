@@ -78,6 +78,15 @@ def test_export_leaves_out_what_is_not_final_and_says_what_it_waits_for(course, 
     assert export(course, CANVAS)[1] == {"102": "14"}
 
 
+def test_export_tells_of_missing_times_and_asks_no_score_for_an_excused_student(course, download):
+    run(course, "grade", A1, download(canvas(5, TWELVE) | canvas(6, TWELVE, 1021)))
+    said, scores = export(course, CANVAS.replace("B,1021,,", "B,1021,,EX"), "--provisional")
+    assert scores == {"102": "12"} and "takes no score for them:\n  B" in said
+    assert "by hand" not in said and "late penalty" not in said
+    due(course, 2026, 10, 11)
+    assert "no late penalty: 2" in export(course, CANVAS, "--provisional")[0]
+
+
 def test_export_grades_what_a_killed_run_left(course, download):
     run(course, "grade", A1, download(canvas(5, TEN_AND_BLANK)))
     second = download(canvas(6, NOTHING_TO_MARK) | canvas(7, NOTHING_TO_MARK, 1021), "second.zip")

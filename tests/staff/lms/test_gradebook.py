@@ -318,3 +318,17 @@ def test_a_group_that_waits_for_its_score_has_handed_in():
 def test_where_brightspaces_numbers_are_ids_a_changed_name_does_no_harm():
     marks = [mark("12", "brightspace", "Talo Venri"), mark("99", "brightspace", "Zoé Kesh")]
     assert scores_in(fill(BRIGHTSPACE, *marks)) == {"12": "14.5", "99": "14.5"}
+
+
+@pytest.mark.parametrize("system", ["moodle", "brightspace"])
+def test_a_number_does_not_outweigh_another_rows_name(system):
+    header, row = {
+        "moodle": ("Identifier,Full name,Grade,Maximum Grade", "Participant {},Talo {},,30"),
+        "brightspace": (BRIGHTSPACE.splitlines()[0], "#{},{},Talo,,#"),
+    }[system]
+    names = {"11": "Kesh", "12": "Venri", "13": "Dovek"}
+    gradebook = "\n".join([header, *(row.format(*each) for each in names.items())])
+    marks = [mark("11", system, "Talo Kesh"), mark("12", system, "Talo Dovek")]
+    filled = fill(gradebook, *marks)
+    assert list(scores_in(filled)) == ["11"]
+    assert [each.identity for each in filled.unmatched] == [marks[1].identity]

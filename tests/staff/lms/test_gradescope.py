@@ -114,10 +114,12 @@ def test_scores_reach_each_lms_even_for_namesakes(tmp_path, system):
         (("Ana Kesh", "503", "ak@example.edu"), "no row has 503"),  # Canvas's own number
         (("Ana Kesh", "0042", "ana@example.edu"), "of Talo Venri (501) and Ana Kesh (503)"),
         (("Ana Kesh", "0043", "ak@example.edu"), "of Zoé Müñara (502)"),
+        (("Ana Kesh", "0045", "ak@example.edu"), "of Ana Venri (504)"),  # one word in common
+        (("Kesh, Ana Lu", "0045", "ak@example.edu"), "of Ana Venri (504)"),
     ],
 )
 def test_a_row_is_never_guessed(tmp_path, person, reason):
-    result = filled(tmp_path, CANVAS.encode(), person)
+    result = filled(tmp_path, f"{CANVAS}Ana Venri,504,0045,av,\n".encode(), person)
     assert not result.written
     assert reason in result.unmatched[0].reason
 
