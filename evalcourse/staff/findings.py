@@ -25,7 +25,8 @@ class Kind(StrEnum):
     OUT_OF_RANGE = "out of range"
     # Of an exam:
     UNREAD_CELL = "unread cell"
-    NO_PERCENT_SIGN = "no percent sign"
+    MISTYPED = "mistyped"  # a cell or a row reads well, but is probably not what the paper says
+    WRONG_FILE = "wrong file"  # for the whole class
     UNKNOWN_PAPER = "unknown paper"
     WHOSE_PAPER = "whose paper"
     OTHER_PAPER = "other paper"  # fits the answers far better than their own

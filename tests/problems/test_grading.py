@@ -132,9 +132,44 @@ def test_a_percentage_with_no_sign_is_a_finding(course):
     rows[2]["Q1a"] += "00"  # a count is never a percentage
     grade(course, rows)
     notes = grades(course, "mid")["canvas-501"]["notes"]
-    assert notes == f"Q1e holds {percent[0]}, which is right as a percentage"
+    assert notes == f"Q1e holds {percent[0]}, which is right with a % sign"
     assert exported(course)[0] == {"502": 15, "503": 13}
-    assert "type the % sign" in (course.results("mid") / "report.html").read_text(encoding="utf-8")
+    assert "Compare the row with the paper" in (course.results("mid") / "report.html").read_text(
+        encoding="utf-8"
+    )
+
+
+def test_a_row_that_slipped_along_and_a_date_that_lost_its_format_are_findings(course):
+    def retyped(row, change):
+        return dict(zip(row, change(list(row.values())), strict=True))
+
+    left, right, dated, weak, *_ = key(course)
+    left = retyped(left, lambda cells: [*cells[:2], *cells[3:], ""])
+    right = retyped(right, lambda cells: [*cells[:12], "", *cells[12:-1]])
+    weak = retyped(weak, lambda cells: [*cells[:2], *["999"] * 12, *cells[14:]])
+    grade(course, [left, right, dated | {"Q1e": "46056"}, weak])
+    notes = {student[-3:]: row["notes"] for student, row in grades(course, "mid").items()}
+    assert notes["501"] == notes["502"] and "a column beside" in notes["501"]
+    assert "Q1e holds 46056" in notes["503"]
+    assert exported(course)[0] == {"504": 3}
+
+
+def test_the_key_can_be_graded_but_its_scores_reach_no_student(course):
+    said(course, "grade", "mid", course.root / "exams/mid/key.csv")
+    assert grades(course, "mid")["canvas-501"]["score"] == "15"
+    scores, told = exported(course)
+    assert scores == {} and "from key.csv" in told
+    grade(course, key(course)[:1])
+    assert exported(course)[0] == {"501": 15}
+
+
+def test_scores_are_not_final_while_a_problem_is_typed_for_nobody(course):
+    rows = [row | dict.fromkeys(["Q3a", "Q3b", "Q3c"], "") for row in key(course)[:3]]
+    grade(course, rows)
+    scores, told = exported(course)
+    assert scores == {} and "Problem 3 is typed for nobody" in told
+    grade(course, [rows[0] | {"Q3a": "-"}, *rows[1:]])
+    assert exported(course)[0] == {"501": 12, "502": 12, "503": 12}
 
 
 def test_a_column_that_nobody_typed_is_pointed_out(course):

@@ -49,7 +49,8 @@ class Examwork:
             files = [
                 old
                 for old in files
-                if not (old.is_own and new.is_own)
+                if old.name != sheet.KEY
+                and not (old.is_own and new.is_own)
                 and len(papers & self._by_paper(old).keys()) <= len(old.rows) / 2
             ] + [new]
         return files
@@ -73,7 +74,10 @@ class Examwork:
             self.take_in(path)
 
     def table(self) -> Table:
-        scoring, rows = Scoring(self.exam), self.rows
+        rows = self.rows
+        columns = zip(*(row.cells for own in rows.values() for row in own), strict=True)
+        empty = [q for q, cells in zip(self.exam.parts, columns, strict=False) if not any(cells)]
+        scoring = Scoring(self.exam, list(self._doubts(empty if len(rows) > 2 else [])))
         scores = [
             scoring.score(who, rows[who], self.store.histories[who.student_id]) for who in rows
         ]
@@ -82,10 +86,17 @@ class Examwork:
         table.absent = [f"{student.name} ({student.student_id})" for student in absent]
         if self.store.roster:
             compare_with_roster(table, self.store)
-        columns = zip(*(row.cells for own in rows.values() for row in own), strict=True)
-        if empty := [q for q, cells in zip(table.maxima, columns, strict=False) if not any(cells)]:
+        if empty:
             table.notices.append(f"Nobody has an answer to {', '.join(empty)}. Was it left out?")
         return table
+
+    def _doubts(self, empty: list[str]) -> Iterator[str]:
+        if any(file.name == sheet.KEY for file in self._not_replaced(in_force(self.store.facts))):
+            yield f"These answers are from {sheet.KEY}, and not from the students"
+        typed = {problem.name for q, (problem, _) in self.exam.parts.items() if q not in empty}
+        for number, problem in enumerate(self.exam.problems, 1):
+            if problem.name not in typed:
+                yield f"Problem {number} is typed for nobody. If all left it out, type - in a cell"
 
     def score_of(self, student: str) -> Score:
         scores = {score.student: score for score in self.table().scores}

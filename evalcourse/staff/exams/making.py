@@ -56,7 +56,7 @@ def make_exam(
         files = {
             "papers.pdf": pdf(exam, exam.papers),
             "key.pdf": pdf(exam, exam.papers, is_key=True),
-            "key.csv": sheet.key_sheet(exam),
+            sheet.KEY: sheet.key_sheet(exam),
             "canvas.zip": canvas_zip(exam),
             "moodle.xml": moodle_xml(exam),
         }

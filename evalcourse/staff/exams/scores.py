@@ -17,6 +17,7 @@ from evalcourse.staff.lms.matching import bare_id
 from evalcourse.staff.submissions.identity import Identity, safe_id
 
 NO_ANSWER = ("", "-", "–", "—")
+DATES = range(43_831, 54_789)  # the years 2020 to 2049, as a spreadsheet counts days
 
 
 def rows_by_student(exam: Exam, rows: list[TypedRow]) -> dict[Identity, list[TypedRow]]:
@@ -48,8 +49,9 @@ def _key(text: str) -> str:
 
 
 class Scoring:
-    def __init__(self, exam: Exam) -> None:
-        self.exam = exam
+    def __init__(self, exam: Exam, doubts: list[str]) -> None:
+        """`doubts` hold for every student."""
+        self.exam, self.doubts = exam, doubts
         self.rules = digest([problem.file.read_bytes() for problem in exam.problems])
         answers = [paper.answers for paper in exam.papers]
         self.keys = np.array([[a.value for a in row] for row in answers])
@@ -69,6 +71,7 @@ class Scoring:
             _find(score, Kind.WHOSE_PAPER, f"Paper {paper.number} has answers, but no student_id")
         else:
             self._mark(score, paper, row.cells, history)
+        score.findings += [Finding(Kind.WRONG_FILE, text, about=text) for text in self.doubts]
         if score.total is None:
             result.ungradable = "your paper has not been entered in full"
         else:
@@ -92,9 +95,9 @@ class Scoring:
             if number or cell in NO_ANSWER:
                 score.marks[label] = Mark(answer.part.points if each.earns_points else 0, by_hand)
                 score.result.verdicts[label] = _verdict(label, cell, answer, each)
-                if by_hand is None and each.state is State.WRONG and _lacks_percent(cell, answer):
-                    text = f"{label} holds {cell}, which is right as a percentage"
-                    _find(score, Kind.NO_PERCENT_SIGN, text, label)
+                is_unexplained = by_hand is None and each.state is State.WRONG
+                if is_unexplained and (doubt := _doubt_about(cell, answer)):
+                    _find(score, Kind.MISTYPED, f"{label} holds {cell}, {doubt}", label)
             else:
                 score.marks[label] = Mark(None, by_hand)
                 if by_hand is None:
@@ -107,6 +110,12 @@ class Scoring:
         if other := self._far_better_paper(numbers, marked):
             text = f"The answers fit paper {other.number} far better than paper {paper.number}"
             _find(score, Kind.OTHER_PAPER, text)
+        elif _is_shifted(paper, numbers, marked):
+            _find(
+                score,
+                Kind.MISTYPED,
+                "Most of the wrong answers are right for a column beside theirs",
+            )
 
     def _far_better_paper(self, numbers: list[Number | None], marked: list[Marked]) -> Paper | None:
         """Among many papers, one fits a few answers by chance. This takes more than that."""
@@ -117,9 +126,24 @@ class Scoring:
         return self.exam.papers[fits.argmax()] if is_far_better else None
 
 
-def _lacks_percent(cell: str, answer: Answer) -> bool:
+def _doubt_about(cell: str, answer: Answer) -> str:
     share = read_number(f"{cell}%")
-    return bool(share and not answer.value.is_integer() and share.meets(answer.value, answer))
+    if share and not answer.value.is_integer() and share.meets(answer.value, answer):
+        return "which is right with a % sign"
+    if cell.isdecimal() and int(cell) in DATES and answer.value not in DATES:
+        return "which may be a fraction that a spreadsheet took for a date"
+    return ""
+
+
+def _is_shifted(paper: Paper, numbers: list[Number | None], marked: list[Marked]) -> bool:
+    """One cell that is skipped or typed twice moves all the later ones."""
+    answers = dict(enumerate(paper.answers))
+    wrong = {at: n for at, n in enumerate(numbers) if n and not marked[at].earns_points}
+    for shift in (-1, 1):
+        moved = ((n, answers[at + shift]) for at, n in wrong.items() if at + shift in answers)
+        if sum(n.meets(answer.value, answer) for n, answer in moved) > max(2, len(wrong) / 2):
+            return True
+    return False
 
 
 def _find(score: Score, kind: Kind, text: str, label: str = "") -> None:

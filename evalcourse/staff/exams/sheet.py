@@ -12,7 +12,7 @@ from evalcourse.staff.grading.facts import TypedRow
 from evalcourse.staff.lms.table import Row, Table, candidate_tables
 
 WHAT = "file of answers"
-ANSWERS = "answers.csv"
+ANSWERS, KEY = "answers.csv", "key.csv"
 
 
 def blank_sheet(exam: Exam, papers: Sequence[Paper]) -> bytes:
