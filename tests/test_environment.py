@@ -12,6 +12,7 @@ import yaml
 from packaging.utils import canonicalize_name
 
 from evalcourse.staff.release.edition import FILES
+from evalcourse.staff.release.packages import INSTALLED
 
 ROOT = Path(__file__).parents[1]
 STAFF = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
@@ -53,6 +54,13 @@ def test_students_need_all_but_the_staff_only_dependencies():
     assert not any("nbgrader" in dependency for dependency in student["dependencies"])
     for field in ["name", "license", "requires-python", "scripts"]:
         assert student[field] == staff[field]
+
+
+def test_release_knows_what_students_can_import():
+    providers = packages_distributions()
+    found = {canonicalize_name(providers[name][0]) for name in INSTALLED - {"evalcourse"}}
+    wanted = tomllib.loads(STUDENT)["project"]["dependencies"]
+    assert found == {requirement.partition(">=")[0] for requirement in wanted}
 
 
 def imported_by(paths):

@@ -23,7 +23,7 @@ def answers():
 
 def defined(exercise, code):
     assignment = source(assignment_of(exercise))
-    names = define_functions(assignment.released, assignment.name)
+    names = define_functions(assignment.released, assignment.folder)
     exec(code, names)
     return names[exercise]
 

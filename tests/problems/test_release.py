@@ -55,7 +55,7 @@ def test_own_and_edited_problems_reach_the_package_the_page_and_the_standalone_n
     (tmp_path / "alone.py").write_text(show, encoding="utf-8")
     shown = subprocess.check_output([sys.executable, "alone.py"], cwd=tmp_path, text=True)
     assert "Is 1 < 2?" in shown and "Score this classifier." in shown
-    assert [line for line in said if "lecture 01_kNN, but no lecture" in line]
+    assert [line for line in said if "lecture 01_kNN, which is not in lectures/" in line]
     for name, data in (files | carried).items():
         assert "problems/" not in name and "exams/" not in name and ".practice" not in name
         assert b"def precision(counts" not in data and b".slip(" not in data

@@ -35,4 +35,4 @@ def _keys(folder: Path, *contents: bytes) -> dict[str, Key]:
         assignment = load_assignment(folder.parent, folder.name, seed="")
         for exercise in assignment.exercises.values():
             refuse_wrong_examples(exercise)
-        return assignment.keys
+        return {key.name: key for key in assignment.keys_with_pairs}

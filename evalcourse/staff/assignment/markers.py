@@ -11,7 +11,13 @@ def _region(kind: str) -> re.Pattern[str]:
 SOLUTION = _region("SOLUTION")
 RUBRIC = _region("MARK SCHEME")
 ANY_MARKER = re.compile(  # mistyped ones too
-    r"(#|=|^)\s*(BEGIN|END)[ _-]*(SOLUTION|MARK|HIDDEN)", re.IGNORECASE | re.MULTILINE
+    r"(#|=|^)\s*(BEGIN|END)[ _-]*(SOLUTION|MARK|HIDDEN|RUBRIC)|^\s*===+ *(BEGIN|END) \w+",
+    re.IGNORECASE | re.MULTILINE,
+)
+ITEM = re.compile(  # of a rubric
+    r"^ ?[-*+] +\[ *([-+−]? *\d*[.,]?\d+) *(?:points?|pts?)? *\](?!\() *"
+    r"(\S.*(?:(?:\n[ \t]*)*\n(?:[ \t]{2,}\S|\t\S|[ \t]*>).*)*)",  # with the lines indented below it
+    re.MULTILINE,
 )
 
 

@@ -11,9 +11,9 @@ from evalcourse.checks.key import SUFFIX
 from evalcourse.checks.large import INPUTS_SUFFIX
 from evalcourse.checks.observe import observe
 from evalcourse.errors import CourseError
+from evalcourse.staff.assignment.cells import refuse_faulty_cells
 from evalcourse.staff.assignment.examples import refuse_wrong_examples
 from evalcourse.staff.assignment.leaks import course_secrets, refuse_leaks
-from evalcourse.staff.assignment.markers import ANY_MARKER, SOLUTION
 from evalcourse.staff.assignment.mistakes import prove_mistakes, prove_pairs
 from evalcourse.staff.assignment.source import (
     Assignment,
@@ -22,7 +22,6 @@ from evalcourse.staff.assignment.source import (
     is_litter,
     is_new_version,
 )
-from evalcourse.staff.definitions import definitions_of
 from evalcourse.staff.used_files import used_by
 
 OWN_FILES = (".ipynb", SUFFIX, INPUTS_SUFFIX)
@@ -30,9 +29,9 @@ OWN_FILES = (".ipynb", SUFFIX, INPUTS_SUFFIX)
 
 def prove(assignment: Assignment) -> Assignment:
     assignment.hidden  # noqa: B018  (drawing the cases refuses a reference that fails on any)
-    _markers_are_sound(assignment)
+    refuse_faulty_cells(assignment)
     _needs_no_stray_file(assignment)
-    stubs = define_functions(assignment.released, assignment.name)
+    stubs = define_functions(assignment.released, assignment.folder)
     for key in assignment.keys.values():
         outcomes = observe(stubs[key.name], [case.arguments for case in key.cases], key.libraries)
         if points := judge(key, outcomes).points(key):
@@ -66,25 +65,6 @@ def refuse_new_cells(assignment: Assignment, gradebook: Gradebook) -> None:
         )
 
 
-def _markers_are_sound(assignment: Assignment) -> None:
-    """A mistyped marker is no error to nbgrader: it just leaves the text in, or takes all out."""
-    for cell in assignment.notebook.cells:
-        if grade_id(cell) in assignment.exercises and not SOLUTION.search(cell.source):
-            raise CourseError(
-                f"{assignment.name}: the cell {grade_id(cell)} needs the lines "
-                "### BEGIN SOLUTION and ### END SOLUTION around the function's body."
-            )
-    for number, cell in enumerate(assignment.released.cells, 1):
-        where = f"{assignment.name}, cell {grade_id(cell) or number}"
-        if marker := ANY_MARKER.search(cell.source):
-            raise CourseError(
-                f"{where} would leak: the marker {marker[0].strip()!r} is mistyped or unpaired."
-            )
-        for name in assignment.exercises.keys() - {grade_id(cell)}:
-            if definitions_of(name, cell.source):
-                raise CourseError(f"{where} would leak: it defines {name} too. Remove that copy.")
-
-
 def stray_files(assignment: Assignment) -> list[Path]:
     """What lies in an assignment's folder, and is not declared for students."""
     own = [assignment.name + end for end in OWN_FILES]
@@ -99,6 +79,8 @@ def stray_files(assignment: Assignment) -> list[Path]:
 
 def how_to_ship(assignment: Assignment, path: Path) -> str:
     name = path.relative_to(assignment.folder).as_posix()
+    if path.suffix == ".ipynb" and path.stem.startswith(assignment.name):
+        return "If it is a copy with the solutions, move it out of this folder."
     return f"If students should have it, list it in {assignment.name}.py: FILES = [{name!r}]"
 
 

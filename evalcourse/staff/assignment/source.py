@@ -1,10 +1,12 @@
 """Read an assignment's source: its notebook, and the declarations beside its folder."""
 
+import contextlib
 import copy
 import fnmatch
 import hashlib
 import linecache
 import re
+import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -241,7 +243,7 @@ def load_assignment(
         raise CourseError(f"{path} cannot be read as a notebook: {error}") from error
     declared = run_declarations(declarations)
     exercises = _match(name, notebook, declared)
-    functions = define_functions(notebook, name)
+    functions = define_functions(notebook, path.parent)
     for exercise in exercises.values():
         if not callable(functions.get(exercise.name)):
             raise CourseError(f"{name}: the cell {exercise.name} must define that function.")
@@ -255,16 +257,32 @@ def load_assignment(
     )
 
 
-def define_functions(notebook: NotebookNode, name: str) -> dict[str, Any]:
+def define_functions(notebook: NotebookNode, folder: Path) -> dict[str, Any]:
     """Run the cells above the last check, other than checks, and return what they define.
 
     Those that call `practice_data` are left out too, since the cases are not drawn yet.
     """
     namespace: dict[str, Any] = {"__name__": "__source__"}
     last = max(index for index, cell in enumerate(notebook.cells) if checked_by(cell))
-    for label, code in code_cells(notebook.cells[:last]):
-        _execute(code, f"{name}, cell {label}", namespace)
+    with _working_in(folder.resolve()):
+        for label, code in code_cells(notebook.cells[:last]):
+            _execute(code, f"{folder.name}, cell {label}", namespace)
     return namespace
+
+
+@contextlib.contextmanager
+def _working_in(folder: Path) -> Iterator[None]:
+    """As in Jupyter, the cells can open and import the files beside their notebook."""
+    imported = set(sys.modules)
+    sys.path.append(str(folder))
+    try:
+        with contextlib.chdir(folder):
+            yield
+    finally:
+        sys.path.remove(str(folder))
+        for name in sys.modules.keys() - imported:  # another assignment may have one of that name
+            if str(getattr(sys.modules[name], "__file__", "")).startswith(str(folder)):
+                del sys.modules[name]
 
 
 def code_cells(cells: Iterable[NotebookNode]) -> Iterator[tuple[str | int, str]]:

@@ -120,8 +120,8 @@ def _newcomers(exam: Exam, roster: list[Identity]) -> list[Identity]:
 def _news(course: Course, exam: Exam, before: int, files: list[str]) -> Iterator[str]:
     students = [paper.student for paper in exam.papers if paper.student]
     yield (
-        f"{exam.name}: {len(exam.papers)} papers, {len(students)} of them with a name, "
-        f"for {sum(exam.maxima.values())} points. New: {len(exam.papers) - before}."
+        f"{exam.name}: papers for {sum(exam.maxima.values())} points. In all: {len(exam.papers)}. "
+        f"With a name: {len(students)}. New: {len(exam.papers) - before}."
     )
     if unnamed := [each.student_id for each in students if not is_printable(each.name)]:
         yield f"No font here has their names, so their papers show the id: {', '.join(unnamed)}"

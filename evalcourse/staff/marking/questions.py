@@ -8,15 +8,10 @@ from itertools import takewhile
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from evalcourse.staff.assignment.markers import RUBRIC, without_rubric_and_markers
+from evalcourse.staff.assignment.markers import ITEM, RUBRIC, without_rubric_and_markers
 from evalcourse.staff.assignment.source import Assignment, grade_id
 from evalcourse.staff.files import digest
 
-ITEM = re.compile(
-    r"^ ?[-*+] +\[ *([-+−]? *\d*[.,]?\d+) *(?:points?|pts?)? *\](?!\() *"
-    r"(\S.*(?:(?:\n[ \t]*)*\n(?:[ \t]{2,}\S|\t\S|[ \t]*>).*)*)",  # with the lines indented below it
-    re.MULTILINE,
-)
 LABEL = re.compile(r"\s*\{#([\w-]+)\}$")
 DIRECTION = re.compile(r"^\W*Start from (full marks|0|zero)\W*$", re.MULTILINE | re.IGNORECASE)
 

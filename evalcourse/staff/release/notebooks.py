@@ -66,7 +66,7 @@ def fitted(
         if target in coming:
             return "not yet released"
         if not (supplied / target).is_file():
-            report(f"Warning: {name} links to {target}, which is not there. The link is left out.")
+            report(f"Warning: {name} links to {target}, which is not in the zip. The link is cut.")
         return "not in this course"
 
     for name, notebook in notebooks.items():

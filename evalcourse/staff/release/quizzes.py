@@ -46,10 +46,10 @@ def practice_by_quiz(
                     "take the call out."
                 )
     for lecture in sorted(unshown):
-        warn(
-            f"Warning: a problem is for the lecture {lecture}, but no lecture of that name calls "
-            f'`quiz`, so students get no practice at it. Add a cell: quiz("{lecture}")'
-        )
+        why = f'which does not call `quiz`. Add a cell: quiz("{lecture}")'
+        if lecture not in (PurePosixPath(path).stem for path in notebooks):
+            why = "which is not in lectures/. Is the name mistyped?"
+        warn(f"Warning: students get no practice at a problem for the lecture {lecture}, {why}")
     return practice
 
 

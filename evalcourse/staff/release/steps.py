@@ -11,6 +11,7 @@ from nbgrader.coursedir import CourseDirectory
 from evalcourse.checks.key import SUFFIX
 from evalcourse.errors import CourseError
 from evalcourse.lab.workfolder import visible_files
+from evalcourse.staff.assignment.analyses import broken_analyses
 from evalcourse.staff.assignment.changes import refuse_unreleased_changes
 from evalcourse.staff.assignment.leaks import course_secrets, refuse_leaks
 from evalcourse.staff.assignment.proof import how_to_ship, prove, refuse_new_cells, stray_files
@@ -21,6 +22,7 @@ from evalcourse.staff.pending import EDITION, PENDING, PUBLISHED, PendingRelease
 from evalcourse.staff.release.edition import Edition, pack
 from evalcourse.staff.release.gradescope import autograder_path, write_autograder
 from evalcourse.staff.release.notebooks import Files, missing_lectures
+from evalcourse.staff.release.packages import not_installed_for_students
 from evalcourse.staff.release.solutions import ask_if_early, solution_files
 
 
@@ -54,6 +56,8 @@ def release(
             if solutions and course.path("release", assignment.name).exists():
                 refuse_unreleased_changes(assignment, course.path("release", assignment.name))
             prove(assignment)
+            for fault in broken_analyses(assignment):
+                report(f"Warning: {fault}")
             for path in stray_files(assignment):
                 report(f"Left out: {path}. {how_to_ship(assignment, path)}")
             count = len(assignment.exercises)
@@ -115,6 +119,11 @@ def _tell_what_students_will_notice(edition: Edition) -> None:
                 f"Warning: {name} needs the lecture {lecture}, which is not in lectures/. Put it "
                 f"back, or change where the notebook and source/{name}.py name it."
             )
+    for name, packages in not_installed_for_students(edition.work_folder).items():
+        edition.report(
+            f"Warning: {name} imports {', '.join(packages)}, which the student edition does not "
+            "install. Tell students to install it."
+        )
     for name in in_order(edition.solutions):
         edition.report(f"The zip holds the solutions of {name}, from {PUBLISHED}/{name}/.")
 
@@ -130,7 +139,9 @@ def _released_before(
     for name in in_order(ours.difference(chosen)):
         folder = course.path("release", name)
         files = _files_in(folder)
-        if {f"{name}.ipynb", name + SUFFIX} <= files.keys():
+        if not (course.source_folder / name).exists():
+            report(f"Left out: {name}, which was released, but is no longer in source/.")
+        elif {f"{name}.ipynb", name + SUFFIX} <= files.keys():
             released[name] = files
         else:
             report(

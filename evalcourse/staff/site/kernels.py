@@ -110,6 +110,7 @@ def _serve() -> None:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         os.setsid()
         os.chdir(folder)
+        sys.path.append("")  # for modules beside the lecture: with -P, IPython leaves it out
         os.environ.update(environment)
         for stream in (0, 1):
             os.dup2(os.open(os.devnull, os.O_RDWR), stream)

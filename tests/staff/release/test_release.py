@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import sqlite3
+import sys
 import sysconfig
 import tempfile
 import textwrap
@@ -26,6 +27,7 @@ from evalcourse.errors import CourseError
 from evalcourse.paths import PACKAGE
 from evalcourse.staff import pending
 from evalcourse.staff.assignment import cases
+from evalcourse.staff.assignment.analyses import broken_analyses
 from evalcourse.staff.assignment.changes import refuse_unreleased_changes
 from evalcourse.staff.assignment.examples import refuse_wrong_examples
 from evalcourse.staff.assignment.source import grade_id
@@ -35,10 +37,12 @@ from evalcourse.staff.course import init_course, open_course
 from evalcourse.staff.demo.samples import answered, right_answers
 from evalcourse.staff.files import write_atomically
 from evalcourse.staff.release.steps import release
+from tests.solutions.support import source as source_of
 from tests.staff.courses import (
     A1,
     RIGHT,
     SOURCE,
+    WRITTEN,
     grades,
     hand_in,
     killed_after,
@@ -46,7 +50,7 @@ from tests.staff.courses import (
     position,
     released_course,
 )
-from tests.staff.release.support import members_of
+from tests.staff.release.support import ASSIGNMENTS, members_of
 from tests.staff.release.support import notebook as small_notebook
 
 REFERENCE = "return float(np.mean(y_true == y_pred))"
@@ -84,6 +88,24 @@ def mistake(body):
     return declared(f'@accuracy.mistake("new")\ndef _(a, b):\n    "Message."\n    return {body}')
 
 
+def added(code):
+    return lambda course: edit_notebook(course, lambda nb: nb.cells.append(new_code_cell(code)))
+
+
+def retyped(name, **role):
+    def change(source):
+        source.cells[position(source, name)].metadata = {"nbgrader": role} if role else {}
+
+    return lambda course: edit_notebook(course, change)
+
+
+def asked_twice(source):
+    """The first model answer's cell has no type."""
+    place = position(source, "about_scaling")
+    question = "Why?\n=== BEGIN MARK SCHEME ===\nA reason.\n=== END MARK SCHEME ==="
+    source.cells[place:place] = map(new_markdown_cell, [question, "Because."])
+
+
 FAULTS = {
     "reference for accuracy fails: it raised NameError": in_cell("accuracy", "np.mean", "mean"),
     "reference for accuracy fails: it changes its inputs": in_cell(
@@ -105,6 +127,19 @@ FAULTS = {
         "setup", "import numpy", "def accuracy(): 0\nimport numpy"
     ),
     "is mistyped or unpaired": in_cell("about_scaling", "BEGIN MARK SCHEME", "BEGIN MARKING"),
+    "the marker '=== BEGIN GUIDE' is mistyped": in_cell("about_scaling", "MARK SCHEME", "GUIDE"),
+    "about_scaling would leak: it has a rubric's items": lambda course: (
+        in_cell("about_scaling", "=== BEGIN MARK SCHEME ===", "")(course),
+        in_cell("about_scaling", "=== END MARK SCHEME ===", "")(course),
+    ),
+    "about_scaling has a rubric, but no written answer follows": retyped(WRITTEN),
+    "has a rubric, but no written answer follows it. Make": retyped(
+        WRITTEN, grade_id=WRITTEN, schema_version=3, locked=True, grade=False, solution=False
+    ),
+    "has a rubric, but no written answer": lambda course: edit_notebook(course, asked_twice),
+    "starts 'def near.a, b.:' would leak: it checks near": added(
+        "def near(a, b):\n    return round((a == b).mean(), 2)\n\ncheck(near, 'accuracy')"
+    ),
     "needs the lines ### BEGIN SOLUTION": in_cell("accuracy", "BEGIN SOLUTION", "BEGIN SOLUTON"),
     "worth 2 points, and its groups of cases in a1_knn.py 3": declared(
         "accuracy.cases('more', points=1)(lambda rng: [])"
@@ -306,6 +341,57 @@ def test_no_released_assignment_leaves_the_zip_unmentioned(course):
     said = []
     release(course, ["b4"], pages=False, report=said.append)
     assert f"run `evalcourse release {A1}`" in "\n".join(said)
+
+
+def test_an_assignment_that_was_deleted_leaves_the_zip(course):
+    copy_assignment(course, "b4")
+    (course.source_folder / f"{A1}.py").unlink()
+    shutil.rmtree(course.source_folder / A1)
+    said = []
+    edition = release(course, ["b4"], pages=False, report=said.append)
+    assert not any(A1 in name for name in members_of(edition.read_bytes()))
+    assert f"Left out: {A1}" in "\n".join(said)
+
+
+@pytest.mark.slow
+def test_a_cell_above_the_exercises_can_use_the_assignments_files(course, tmp_path):
+    files = {"rows.csv": b"1\n", "shared.py": b"ONE = 1"}
+    hand_in(course.source_folder / A1, files)
+    code = "import shared\nimport numpy as np\none = shared.ONE * float(np.loadtxt('rows.csv'))"
+    in_cell("setup", "import numpy as np", code)(course)
+    in_cell("accuracy", "return float", "return one * float")(course)
+    with refused(course, "rows.csv, which students would not get"):
+        release_quietly(course, A1)
+    declared(f"FILES = {list(files)}")(course)
+    release_quietly(course, A1)
+    source = course.assignment(A1)
+    grade_class(
+        course, A1, hand_in(tmp_path / "in", {"s": answered(source, right_answers(source))})
+    )
+    assert grades(course)["s"]["accuracy"] == "2" and "shared" not in sys.modules
+
+
+@pytest.mark.slow
+def test_a_lecture_imports_a_module_beside_it_and_is_told_of_one_that_students_lack(course):
+    lecture = small_notebook("# Ours", "import pandas as pd\nfrom ours import ONE\nimport json")
+    nbformat.write(lecture, course.lectures_folder / "ours.ipynb")
+    hand_in(course.lectures_folder, {"ours.py": b"ONE = 1"})
+    said = []
+    release(course, [A1], pages=False, report=said.append)
+    [warning] = [line for line in said if " imports " in line]
+    assert "lectures/ours.ipynb imports pandas, which" in warning
+
+
+def test_an_analysis_that_cannot_run_is_named(course):
+    added("@evalcourse.analysis\ndef one(accuracy):\n    return {'n': [np.pi for _ in 'a']}")(
+        course
+    )
+    added("@analysis\ndef two(n, acuracy):\n    import os\n    print(os, n)")(course)
+    said = []
+    release(course, [A1], pages=False, report=said.append)
+    faults = re.findall(r"Warning: the analysis (one|two) in a1_knn (.*?),", "\n".join(said))
+    assert faults == [("one", "uses np"), ("two", "asks for acuracy")]
+    assert not [fault for name in ASSIGNMENTS for fault in broken_analyses(source_of(name))]
 
 
 def test_a_mistake_may_always_raise(course):
