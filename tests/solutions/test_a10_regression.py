@@ -173,9 +173,13 @@ def test_the_rubrics_figures_are_those_of_the_analysis():
     bands = list(ran["slices"])[1:]
     assert [round(ran["covered"][each, name], 2) for name in bands] == [0.88, 0.93, 0.89]
     assert [round(ran["widths"][method, "over 250"]) for method in (one, each)] == [102, 211]
-    assert max(ran["in_a_boom"].values()) < 0.8
+    assert [round(ran["widths"][each, name]) for name in ("all", "under 150")] == [103, 67]
+    assert round(ran["covered"][one, "under 150"], 2) == 0.98
+    boom = {key: f"{share:.0%}" for key, share in ran["in_a_boom"].items()}
+    assert [boom[one, name] for name in ("all", "under 150", "over 250")] == ["76%", "84%", "28%"]
+    assert [boom[each, name] for name in ("all", "under 150")] == ["70%", "55%"]
     y, mean, median = ran["y"][ran["test"]], *list(ran["guesses"].values())[:2]
-    assert ran["mae"](y, median) < ran["mae"](y, mean)
+    assert [round(ran["mae"](y, guess), 1) for guess in (median, mean)] == [56.8, 58.7]
     assert ran["rmse"](y, mean) < ran["rmse"](y, median) and ran["r_squared"](y, median) < 0
 
 
