@@ -286,7 +286,8 @@ def test_a_correction_reaches_a_half_done_assignment(release, work, half_done, f
     note, *cells = (now := read(work / A1)).cells
     assert "`knn_predict` is new: look for it under “4. `knn_predict`" in note.source
     assert "Compare your `min_max_scale`" in note.source and "def min_max_scale" in note.source
-    assert "`accuracy`" not in note.source and changes.merged[A1] in note.source
+    assert "Read “1. `accuracy` (2 points)” again" in note.source
+    assert "your `accuracy`" not in note.source and changes.merged[A1] in note.source
     mine = {
         "accuracy": "my accuracy",
         "min_max_scale": "my scaling",

@@ -148,7 +148,7 @@ def _case_by_case(key: Key, results: list[Result]) -> Verdict:
     shown = next((each.about for each in found if each.about), None) or smallest(failures)
     headline = f"{len(results) - len(failures)} of {len(results)} cases pass"
     if all(result.slips is not None for result in results):
-        headline = "right but for its form"
+        headline = "right, but in the wrong form"
     verdict = Verdict(
         key.name,
         "wrong",

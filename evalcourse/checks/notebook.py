@@ -28,7 +28,8 @@ from evalcourse.checks.limits import OverLimit, observe_within_limits
 from evalcourse.checks.observe import observe, students_line
 from evalcourse.checks.remarks import (
     changed_since_check,
-    mend_first,
+    fix_first,
+    may_be_wrong,
     not_graded,
     own_modules,
     replaced,
@@ -130,22 +131,31 @@ def progress() -> None:
 
 
 def analysis(function: Function) -> Any:
-    """Decorate a function, to run it at once if the exercises that it needs all pass.
+    """Decorate a function, to run it at once if the exercises that it needs are done.
 
+    Half of each one's points is enough, so that a small mistake does not cost a written answer too.
     Its parameters name those exercises, and it is given the versions that count. It sees none of
     the notebook's names and changes none, so it imports what it needs itself. If it returns a
     dict, a later analysis can ask for the entries by name too.
     """
     answers = _callers_answers()
     try:
-        arguments = _arguments_for(function, answers)
+        arguments, wrong = _arguments_for(function, answers)
     except CourseError as error:
         show(note(str(error)))
     else:
         # Compiled code, such as NumPy's, looks up `__builtins__` here to import on first use.
         names = {"__name__": "analysis", "__builtins__": builtins}
         apart = FunctionType(function.__code__, names)
-        _from_analyses.update(apart(**arguments) or {})
+        try:
+            _from_analyses.update(apart(**arguments) or {})
+        except Exception:
+            if not wrong:
+                raise
+            show(note(waiting_for(wrong)))  # an error would stop Run All before the last cell
+        else:
+            if wrong:
+                show(note(may_be_wrong(wrong)))
     return answers.namespace.get(function.__name__)  # so that `def` replaces nothing either
 
 
@@ -280,13 +290,18 @@ def _counting(key: Key, answers: Answers) -> tuple[Verdict, Version | None]:
     return replace(verdict, state="not started"), None
 
 
-def _arguments_for(function: Function, answers: Answers) -> dict[str, Any]:
+def _arguments_for(function: Function, answers: Answers) -> tuple[dict[str, Any], list[str]]:
+    """Also return the exercises among them that are only nearly right."""
     keys = {name: key for keys in _check_files().values() for name, key in keys.items()}
     answers.exercises |= keys.keys()
     wanted = inspect.signature(function).parameters
     counting = {name: _counting(keys[name], answers) for name in wanted if name in keys}
-    if waiting := [name for name, (verdict, _) in counting.items() if verdict.state != "right"]:
-        raise CourseError(waiting_for(waiting))
+    wrong = {name: verdict for name, (verdict, _) in counting.items() if verdict.state != "right"}
+    if any(
+        each.points(keys[name]) < sum(keys[name].points.values()) / 2
+        for name, each in wrong.items()
+    ):
+        raise CourseError(waiting_for(list(wrong)))
     passing = {
         name: _as_function(version, keys[name])
         for name, (_, version) in counting.items()
@@ -297,7 +312,7 @@ def _arguments_for(function: Function, answers: Answers) -> dict[str, Any]:
         raise CourseError(
             f"This cell needs {listed(missing)} from an analysis cell above it. Run that first."
         )
-    return {name: known[name] for name in wanted}
+    return {name: known[name] for name in wanted}, list(wrong)
 
 
 def _as_function(version: Version, key: Key) -> Function:
@@ -329,7 +344,7 @@ def _with_causes(
     if verdict.obstacle == "library" and any(each.obstacle == "library" for each in helpers):
         headline = f"waiting for {' and '.join(failing)}"
         verdict = replace(verdict, state="not started", headline=headline, advice="")
-    return verdict, [mend_first(key, failing)]
+    return verdict, [fix_first(key, failing)]
 
 
 def _hint_by_name(lines: list[str]) -> list[str]:

@@ -9,25 +9,29 @@ from evalcourse.checks.display import listed
 from evalcourse.checks.key import Key
 
 
-def mend_first(key: Key, helpers: list[str]) -> str:
-    sentence = f"`{key.name}` calls code that fails its own check: mend {listed(helpers)} first."
+def fix_first(key: Key, helpers: list[str]) -> str:
+    sentence = f"`{key.name}` calls code that fails its own check: fix {listed(helpers)} first."
     once = (
-        f" Grading charges a slip once, so `{key.name}` will get its points if it is right once "
-        "that is mended. They cannot be shown here until then."
+        " Even if you do not, you lose points for that mistake only once: grading also tries "
+        f"`{key.name}` with a right version of that code. Those points cannot be shown here."
     )
     return sentence + once * key.follow_through
 
 
 def waiting_for(names: list[str]) -> str:
-    return f"This cell is waiting for {listed(names)}. Run it again once that is done."
+    return f"This cell is waiting for {listed(names)}. Once `check` passes, run this cell again."
+
+
+def may_be_wrong(names: list[str]) -> str:
+    return f"These results use {listed(names)}, where `check` still fails, so they may be wrong."
 
 
 def replaced(name: str, answers: Answers) -> Iterator[str]:
     if answers.own(name) is not answers.namespace.get(name):
         yield (
             f"The name `{name}` was replaced after you defined your function, by a variable, an "
-            "import or the stub. Your function is still the one that counts. To call it again, "
-            "give the other thing a name of its own and run your function's cell."
+            "import or the starting code. Your function is still the one that counts. To call it "
+            "again, give the other thing a name of its own and run your function's cell."
         )
 
 

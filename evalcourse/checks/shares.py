@@ -18,7 +18,8 @@ from evalcourse.errors import CourseError
 class MeanError:
     """The error of some claims, averaged over their cases, and how much of that luck can explain.
 
-    The sign is kept, so luck averages out over the cases and a flaw does not.
+    The sign is kept, so luck averages out over the cases and a flaw does not. Hidden cases are
+    drawn until the solution's own `ratio` is from -0.4 to 0.4.
     """
 
     name: str

@@ -75,9 +75,9 @@ class Mix(Scene):
         smaller = min(self.tested.share, 1 - self.tested.share)
         self.digits = max(2, math.ceil(round(-math.log10(smaller), 9)))
         self.percent = f"{{:.{self.digits - 2}%}}"
-        start = round(float(self.tested.share), self.digits)
-        shares = sorted({*SHARES, start})
-        self.controls = {"share": Slider("The slice's share", shares, start, self.percent)}
+        self.start = round(float(self.tested.share), self.digits)
+        shares = sorted({*SHARES, self.start})
+        self.controls = {"share": Slider("The slice's share", shares, self.start, self.percent)}
 
     def compute(self, share: float) -> Blend:
         # Rounded, or at the test set's own share a float's error could change the last digit shown.
@@ -106,8 +106,8 @@ class Mix(Scene):
     def describe(self, blend: Blend) -> str:
         return (
             f"The test set scores {self.tested.accuracy:.3f}, with {self.slice_rows:,} rows "
-            f"({self.percent.format(self.tested.share)}) in the slice.\n"
+            f"({self.percent.format(self.start)}) in the slice.\n"
             f"This mix scores {blend.share:.{self.digits}f} × {self.on_slice:.3f} ({self.name}) + "
-            f"{1 - blend.share:.{self.digits}f} × {self.on_rest:.3f} (the other rows) = "
+            f"{1 - blend.share:.{self.digits}f} × {self.on_rest:.3f} (the other rows) ≈ "
             f"{blend.accuracy:.3f}."
         )

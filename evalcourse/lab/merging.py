@@ -1,6 +1,7 @@
 """Carry a student's answers and cells over to a new version of their notebook."""
 
 import json
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
@@ -107,6 +108,9 @@ def _merge_cell(mine: Cell, new: Cell, delivered: Collection[str], news: list[st
     if not corrected:
         return [kept]
     if not edited:
+        heading = re.match(r"#+ (.+)", "".join(new["source"]))
+        if heading and new["cell_type"] == "markdown" and _is_locked(new):
+            news.append(f"Read “{heading[1]}” again: its text has changed.")
         return [new]
     if _is_answer(new):
         start = "".join(f"\n      {line}" for line in "".join(new["source"]).splitlines())

@@ -73,6 +73,19 @@ def test_an_analysis_neither_reads_nor_changes_the_students_names(run):
     assert "needs `other` from an analysis" in run("@evalcourse.analysis\ndef more(other): ...")
 
 
+def test_a_small_mistake_does_not_hide_the_analysis(run):
+    run(WRONG)
+    assert "waiting for `accuracy`" in run(ANALYSIS)
+    run("def accuracy(a, b):\n    return round(np.mean(a == b), 4)")
+    shown = run(ANALYSIS)
+    assert "`accuracy`, where `check` still fails" in shown and "analysis: 0.5" in shown
+    assert run("@evalcourse.analysis\ndef fails(accuracy): 1 / 0").startswith(
+        "This cell is waiting"
+    )
+    run(RIGHT)
+    assert run(ANALYSIS) == "analysis: 0.5\n"
+
+
 def test_an_analysis_can_call_compiled_code_that_imports(run):
     body = "import time; print(time.strptime('2027', '%Y').tm_year)"
     assert run(f"import evalcourse\n@evalcourse.analysis\ndef year(): {body}") == "2027\n"
@@ -97,7 +110,7 @@ def test_a_function_that_calls_a_failing_one_is_told_so(run):
     run("def pairwise_distances(A, B, metric): return -np.linalg.norm(A[:, None] - B, axis=2)")
     run("def nearest(A, B): return pairwise_distances(A, B, 'euclidean').argmin(axis=1)")
     run("def knn_predict(X, y, X_test, k): return y[nearest(X_test, X)]")
-    assert "mend `pairwise_distances` first" in run("check(knn_predict)")
-    assert "mend `pairwise_distances` first" in run("progress()")
+    assert "fix `pairwise_distances` first" in run("check(knn_predict)")
+    assert "fix `pairwise_distances` first" in run("progress()")
     run("def knn_predict(X, y, X_test, k): return y[:1]")
-    assert "mend" not in run("check(knn_predict)")
+    assert "its own check" not in run("check(knn_predict)")

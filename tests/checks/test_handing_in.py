@@ -157,7 +157,7 @@ def test_later_functions_say_what_they_wait_for(run):
         for name in ("leave_one_out", "choose_k"):
             [row] = [line for line in said.splitlines() if line.startswith(f"  ○ {name}")]
             assert row.endswith("waiting for cross_validate")
-            assert f"so `{name}` will get its points" in said
+            assert f"grading also tries `{name}` with a right version" in said
         assert "earns no points" not in run("check(choose_k)")
 
 

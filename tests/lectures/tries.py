@@ -228,8 +228,8 @@ TRIES = {
             [move("a copy of 0 of them", when="inside each round")],
         ],
         [
-            [move("= 0.575", share="70%")],
-            [move("= 0.704", share="0%"), move("= 0.520", share="100%")],
+            [move("≈ 0.575", share="70%")],
+            [move("≈ 0.704", share="0%"), move("≈ 0.520", share="100%")],
         ],
     ],
     "12_regression": [
