@@ -15,7 +15,7 @@ install = { uv --version 2>/dev/null && uv pip install --python $(VENV) $1; } \
 # The tests start hundreds of processes, and each would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: lab lint quick test all-tests newest newest-sample colab standalone wine
+.PHONY: lab lint quick test all-tests newest newest-sample colab standalone wine manual
 .PRECIOUS: build/python%
 
 lab: $(VENV)/installed
@@ -58,6 +58,9 @@ colab: build/python$(COLAB)
 
 wine: $(VENV)/installed-dev
 	$(BIN)/python -m tests.install.wine
+
+manual: $(VENV)/installed-dev
+	$(BIN)/python -m tests.install.manual
 
 build/python%:
 	micromamba create --yes --quiet --prefix $(CURDIR)/$@ --channel conda-forge python=$*
