@@ -15,6 +15,8 @@ class Kind(StrEnum):
     OTHER_ATTEMPT = "other attempt"  # another attempt may be the one that should count
     OTHER_RELEASE = "other release"  # the notebook answers an exercise that is no longer asked
     OTHER_MEMBER = "other member"  # of the student's group handed in too
+    MARKED_APART = "marked apart"  # from the others in their group on Gradescope
+    OTHERS_EXTENSION = "other's extension"  # which nobody used, may be meant for them
     NO_TIME = "unread time"
     LIMIT = "limit"
     COMPUTER = "computer"  # the cause may be the grader's, and not the student's
@@ -26,7 +28,7 @@ class Kind(StrEnum):
     # Of an exam:
     UNREAD_CELL = "unread cell"
     MISTYPED = "mistyped"  # a cell or a row reads well, but is probably not what the paper says
-    WRONG_FILE = "wrong file"  # for the whole class
+    TYPED_FILES = "typed files"  # disagree, are not finished, or are the key
     UNKNOWN_PAPER = "unknown paper"
     WHOSE_PAPER = "whose paper"
     OTHER_PAPER = "other paper"  # fits the answers far better than their own

@@ -163,7 +163,7 @@ def student(run, edition):
     run("evalcourse lab --copy-only")
     if which("conda"):
         run.variables = run.at_first
-        run("python3 -m zipfile -e student-edition.zip unzipped && cd unzipped")
+        run("python3 -m zipfile -e student-edition.zip . && cd student-edition")
         run("conda env create -f environment.yml")
         run("conda activate evalcourse")
         run("cd .. && python3 -m pip install student-edition.zip")

@@ -108,21 +108,51 @@ def test_a_correction_counts_without_grade_is_logged_and_can_be_undone(course):
     assert exported(course)[0] == {"501": 15, "502": 15}
 
 
-def test_tas_each_type_a_part_of_the_class_and_correct_it(course, tmp_path):
-    def take_in(name, *typed):
-        rows = {row["paper"]: emptied(row) for row in key(course)} | {r["paper"]: r for r in typed}
-        said(course, "grade", "mid", save(tmp_path / name, list(rows.values())))
-        return exported(course)[0]
+def take_in(course, path, *typed):
+    """Grade a copy of the blank file with these rows typed, and return what is exported."""
+    rows = {row["paper"]: emptied(row) for row in key(course)} | {r["paper"]: r for r in typed}
+    said(course, "grade", "mid", save(path, list(rows.values())))
+    return exported(course)[0]
 
+
+EVERYONE = dict.fromkeys(["501", "502", "503", "504", "505"], 15)
+
+
+def test_tas_each_type_some_papers_and_correct_them(course, tmp_path):
     first, second, third, fourth, fifth, *_ = key(course)
     grade(course, [first, second])
-    everyone = dict.fromkeys(["501", "502", "503", "504", "505"], 15)
-    assert take_in("answers.csv", third, fourth, fifth) == everyone
-    assert take_in("one row.csv", third | {"Q3a": "-"}) == everyone | {"503": 14}
-    del everyone["505"]  # who was absent after all
-    assert take_in("newer.csv", third, fourth) == everyone
+    assert take_in(course, tmp_path / "answers.csv", third, fourth, fifth) == EVERYONE
+    assert "505" not in take_in(course, tmp_path / "answers.csv", third, fourth)
     save(course.root / "exams/mid/answers.csv", [first | {"Q3a": "-"}, second])
-    assert exported(course)[0] == everyone | {"501": 14}
+    assert exported(course)[0] == {"501": 14, "502": 15, "503": 15, "504": 15}
+    assert take_in(course, tmp_path / "all.csv", *key(course)[:5]) == EVERYONE
+    assert take_in(course, tmp_path / "answers.csv", third, fourth) == EVERYONE
+
+
+def test_files_that_differ_on_a_paper_are_a_finding_in_either_order(course, tmp_path):
+    first, second, _, _, _, spare, *_ = key(course)
+    mistyped, with_spare = first | {"Q3a": "-"}, spare | {"student_id": "504"}
+    assert take_in(course, tmp_path / "a.csv", mistyped, second) == {"501": 14, "502": 15}
+    assert take_in(course, tmp_path / "fix.csv", first) == {"502": 15}
+    assert "in fix.csv, which counts, but - in" in grades(course, "mid")["canvas-501"]["notes"]
+    report = (course.results("mid") / "report.html").read_text(encoding="utf-8")
+    said(course, "settle", "mid", "canvas-501", *re.findall(r"mid canvas-501 (\w{6})", report))
+    assert exported(course)[0] == {"501": 15, "502": 15}
+    assert take_in(course, tmp_path / "a.csv", mistyped, second, with_spare).keys() == {
+        "502",
+        "504",
+    }
+    assert take_in(course, tmp_path / "b.csv", spare | {"student_id": "505"}) == {"502": 15}
+
+
+def test_tas_each_type_some_problems(course, tmp_path):
+    def only(problems):
+        rows = key(course)[2:5]
+        return [emptied(r) | {q: r[q] for q in r if q.startswith(problems)} for r in rows]
+
+    grade(course, key(course)[:2])
+    assert take_in(course, tmp_path / "a.csv", *only("Q1")) == {"501": 15, "502": 15}
+    assert take_in(course, tmp_path / "b.csv", *only(("Q2", "Q3"))) == EVERYONE
 
 
 def test_a_percentage_with_no_sign_is_a_finding(course):
@@ -167,7 +197,7 @@ def test_scores_are_not_final_while_a_problem_is_typed_for_nobody(course):
     rows = [row | dict.fromkeys(["Q3a", "Q3b", "Q3c"], "") for row in key(course)[:3]]
     grade(course, rows)
     scores, told = exported(course)
-    assert scores == {} and "Problem 3 is typed for nobody" in told
+    assert scores == {} and "Problem 3 is empty for all in answers.csv" in told
     grade(course, [rows[0] | {"Q3a": "-"}, *rows[1:]])
     assert exported(course)[0] == {"501": 12, "502": 12, "503": 12}
 

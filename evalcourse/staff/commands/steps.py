@@ -152,6 +152,7 @@ def grade(
             given, notices = open_files.enter_context(taking)
         if times:
             notices += downloads.take_times(store, times, reason)
+        notices += downloads.notices_on_times(store, given) if given else []
         _refuse_nothing_handed_in(work)
         refuse_unknown(
             students, [s for s, own in store.histories.items() if own.seen], f"for {name}"

@@ -8,8 +8,9 @@ from evalcourse.errors import CourseError
 from evalcourse.staff.course import Course
 from evalcourse.staff.exams import sheet
 from evalcourse.staff.exams.exam import Exam, Paper
-from evalcourse.staff.exams.scores import Scoring, rows_by_student
-from evalcourse.staff.grading.facts import AnyFact, TypedAnswers, TypedRow, in_force
+from evalcourse.staff.exams.scores import Scoring
+from evalcourse.staff.exams.typed import files_that_count, put_together
+from evalcourse.staff.grading.facts import TypedAnswers, TypedRow, in_force
 from evalcourse.staff.grading.refusals import refuse_unknown
 from evalcourse.staff.grading.roster import compare_with_roster
 from evalcourse.staff.grading.store import Store
@@ -26,34 +27,12 @@ class Examwork:
     store: Store
 
     @property
+    def files(self) -> list[TypedAnswers]:
+        return files_that_count(self.exam, in_force(self.store.facts))
+
+    @property
     def rows(self) -> dict[Identity, list[TypedRow]]:
-        """Where files that stand together have the same paper, the later one's row counts."""
-        by_paper: dict[int | str, list[TypedRow]] = {}
-        for file in self._not_replaced(in_force(self.store.facts)):
-            by_paper |= self._by_paper(file)
-        return rows_by_student(self.exam, [row for rows in by_paper.values() for row in rows])
-
-    def _by_paper(self, file: TypedAnswers) -> dict[int | str, list[TypedRow]]:
-        rows: dict[int | str, list[TypedRow]] = {}
-        for row in file.rows:
-            paper = self.exam.paper(row.paper)
-            rows.setdefault(paper.number if paper else row.student or row.paper, []).append(row)
-        return rows
-
-    def _not_replaced(self, facts: list[AnyFact]) -> list[TypedAnswers]:
-        """TAs may each type a part of the class. A file with most of another's papers is its newer
-        copy, so a row that was emptied in it no longer counts."""
-        files: list[TypedAnswers] = []
-        for new in (fact for fact in facts if isinstance(fact, TypedAnswers)):
-            papers = self._by_paper(new).keys()
-            files = [
-                old
-                for old in files
-                if old.name != sheet.KEY
-                and not (old.is_own and new.is_own)
-                and len(papers & self._by_paper(old).keys()) <= len(old.rows) / 2
-            ] + [new]
-        return files
+        return {who: typed.rows for who, typed in put_together(self.exam, self.files).items()}
 
     def take_in(self, path: Path, reason: str = "") -> None:
         folder = path.resolve().parent
@@ -62,41 +41,30 @@ class Examwork:
         if not (rows := sheet.typed_rows(self.exam, read_given(path))):
             raise CourseError(f"No answer is typed in {path}, so nothing was changed.")
         is_own = path.resolve() == self.exam.folder / sheet.ANSWERS
-        latest = self._not_replaced(in_force(self.store.facts))[-1:]
-        if [(file.rows, file.is_own) for file in latest] != [(rows, is_own)]:
+        if (rows, is_own) not in [(file.rows, file.is_own) for file in self.files[-1:]]:
             self.store.add([TypedAnswers(path.name, rows, is_own)], reason)
 
     def notice_edits(self) -> None:
         """A correction in the exam's own answers.csv counts, even if `grade` was not run again."""
         path = self.exam.folder / sheet.ANSWERS
-        own = [file.rows for file in self._not_replaced(self.store.facts) if file.is_own]
+        own = [file.rows for file in files_that_count(self.exam, self.store.facts) if file.is_own]
         if own and path.is_file() and [sheet.typed_rows(self.exam, read_given(path))] != own:
             self.take_in(path)
 
     def table(self) -> Table:
-        rows = self.rows
-        columns = zip(*(row.cells for own in rows.values() for row in own), strict=True)
-        empty = [q for q, cells in zip(self.exam.parts, columns, strict=False) if not any(cells)]
-        scoring = Scoring(self.exam, list(self._doubts(empty if len(rows) > 2 else [])))
+        scoring, typed = Scoring(self.exam), put_together(self.exam, self.files)
         scores = [
-            scoring.score(who, rows[who], self.store.histories[who.student_id]) for who in rows
+            scoring.score(who, typed[who], self.store.histories[who.student_id]) for who in typed
         ]
         table = Table(self.exam.name, self.exam.maxima, scores)
-        absent = (p.student for p in self.exam.papers if p.student and p.student not in rows)
+        absent = (p.student for p in self.exam.papers if p.student and p.student not in typed)
         table.absent = [f"{student.name} ({student.student_id})" for student in absent]
         if self.store.roster:
             compare_with_roster(table, self.store)
-        if empty:
+        columns = zip(*(row.cells for own in typed.values() for row in own.rows), strict=True)
+        if empty := [q for q, cells in zip(table.maxima, columns, strict=False) if not any(cells)]:
             table.notices.append(f"Nobody has an answer to {', '.join(empty)}. Was it left out?")
         return table
-
-    def _doubts(self, empty: list[str]) -> Iterator[str]:
-        if any(file.name == sheet.KEY for file in self._not_replaced(in_force(self.store.facts))):
-            yield f"These answers are from {sheet.KEY}, and not from the students"
-        typed = {problem.name for q, (problem, _) in self.exam.parts.items() if q not in empty}
-        for number, problem in enumerate(self.exam.problems, 1):
-            if problem.name not in typed:
-                yield f"Problem {number} is typed for nobody. If all left it out, type - in a cell"
 
     def score_of(self, student: str) -> Score:
         scores = {score.student: score for score in self.table().scores}

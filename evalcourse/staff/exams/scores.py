@@ -1,63 +1,33 @@
 """From the rows that a TA typed to each student's score, with what the TA must look at."""
 
-from collections import defaultdict
-
 import numpy as np
 
 from evalcourse.checks.judge import Verdict
 from evalcourse.staff.exams.exam import Exam, Paper
 from evalcourse.staff.exams.marking import Marked, Number, State, mark, read_number
 from evalcourse.staff.exams.questions import Answer, number_text
+from evalcourse.staff.exams.typed import Typed
 from evalcourse.staff.files import digest
 from evalcourse.staff.findings import Finding, Kind
-from evalcourse.staff.grading.facts import Mark, MarkedAnswer, TypedRow
-from evalcourse.staff.grading.history import History, as_in_lms
+from evalcourse.staff.grading.facts import Mark, MarkedAnswer
+from evalcourse.staff.grading.history import History
 from evalcourse.staff.grading.table import Result, Score
-from evalcourse.staff.lms.matching import bare_id
-from evalcourse.staff.submissions.identity import Identity, safe_id
+from evalcourse.staff.submissions.identity import Identity
 
 NO_ANSWER = ("", "-", "–", "—")
 DATES = range(43_831, 54_789)  # the years 2020 to 2049, as a spreadsheet counts days
 
 
-def rows_by_student(exam: Exam, rows: list[TypedRow]) -> dict[Identity, list[TypedRow]]:
-    """A row is for the student whose id or name it has, or else for its paper's owner."""
-    known: dict[str, set[Identity]] = defaultdict(set)
-    for student in filter(None, (paper.student for paper in exam.papers)):
-        for text in (student.student_id, student.lms_id, student.name):
-            known[_key(text)].add(student)
-    found: dict[Identity, list[TypedRow]] = defaultdict(list)
-    for row in rows:
-        paper, typed = exam.paper(row.paper), bare_id(row.student)
-        name = typed or f"paper-{row.paper}"
-        fits = known[_key(name)]
-        if paper and paper.student and (not typed or paper.student in fits):
-            student = paper.student
-        elif len(best := {each for each in fits if each.student_id == name} or fits) == 1:
-            [student] = best
-        else:
-            student = as_in_lms(Identity(safe_id(name), name, "folder", name))
-            fits.add(student)
-        if row not in found[student]:
-            found[student].append(row)
-    return dict(found)
-
-
-def _key(text: str) -> str:
-    """A spreadsheet drops the zeros that begin a number."""
-    return text.casefold().lstrip("0")
-
-
 class Scoring:
-    def __init__(self, exam: Exam, doubts: list[str]) -> None:
-        """`doubts` hold for every student."""
-        self.exam, self.doubts = exam, doubts
+    def __init__(self, exam: Exam) -> None:
+        self.exam = exam
         self.rules = digest([problem.file.read_bytes() for problem in exam.problems])
         answers = [paper.answers for paper in exam.papers]
         self.keys = np.array([[a.value for a in row] for row in answers])
         self.tolerances = np.array([[a.part.tolerance(a.value) for a in row] for row in answers])
 
-    def score(self, student: Identity, rows: list[TypedRow], history: History) -> Score:
+    def score(self, student: Identity, typed: Typed, history: History) -> Score:
+        rows = typed.rows
         row, paper = rows[0], self.exam.paper(rows[0].paper)
         work = digest([(each.paper, list(map(read_number, each.cells))) for each in rows])
         result = Result(1, work=work, rules=self.rules)
@@ -71,7 +41,7 @@ class Scoring:
             _find(score, Kind.WHOSE_PAPER, f"Paper {paper.number} has answers, but no student_id")
         else:
             self._mark(score, paper, row.cells, history)
-        score.findings += [Finding(Kind.WRONG_FILE, text, about=text) for text in self.doubts]
+        score.findings += [Finding(Kind.TYPED_FILES, text, about=text) for text in typed.doubts]
         if score.total is None:
             result.ungradable = "your paper has not been entered in full"
         else:

@@ -10,8 +10,10 @@ from msgspec.structs import replace
 
 from evalcourse.staff.findings import Kind
 from evalcourse.staff.grading.classwork import Classwork
+from evalcourse.staff.grading.extensions import meant_for_another, unused_extensions
 from evalcourse.staff.grading.facts import Times, in_force
 from evalcourse.staff.grading.gradebook import Derived, Entry
+from evalcourse.staff.grading.gradescope import changes_in_gradescope
 from evalcourse.staff.grading.outside import gradebook_edits
 from evalcourse.staff.grading.results import Graded, Grader
 from evalcourse.staff.grading.roster import compare_with_roster
@@ -56,8 +58,7 @@ def derive(
             _enter(work, scoring, {graded.attempt.student: graded for graded in batch})
             on_progress(done := done + len(batch), len(pending))
     scores = _enter(work, scoring, {}, everyone=True)
-    table = Table(work.assignment.name, work.assignment.maxima, scores, work.book.due)
-    compare_with_roster(table, store)
+    table = _table(work, scores)
     table.notices = store.settings.notices + table.notices
     if strays := sorted(entries.keys() - set(store.students)):
         table.notices.append(
@@ -84,8 +85,21 @@ def table_so_far(work: Classwork) -> Table:
         if student in entries and (derived := work.book.derived.get(student))
         if derived.result.attempt in work.store.histories[student].attempts
     ]
+    return _table(work, scores)
+
+
+def _table(work: Classwork, scores: list[Score]) -> Table:
+    """With the findings that only the whole class shows."""
+    histories = work.store.histories
     table = Table(work.assignment.name, work.assignment.maxima, scores, work.book.due)
     compare_with_roster(table, work.store)
+    table.unused_extensions = unused_extensions(histories)
+    for score, finding in [
+        *changes_in_gradescope(scores, histories, work.store.facts),
+        *meant_for_another(scores, table.unused_extensions),
+    ]:
+        if finding.id not in histories[score.student].settled:
+            score.findings.append(finding)
     return table
 
 

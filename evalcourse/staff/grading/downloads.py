@@ -53,7 +53,7 @@ def take_in(
         store.add(download_if_new(work, path.name, stored), reason)
         if force and students:
             store.add(_choices(store, stored), reason)
-        yield stored, download.notices + _notices_on_times(store, stored)
+        yield stored, download.notices
 
 
 def _find_owner(work: Classwork, sent: Attempt, owner: str, force: bool) -> None:
@@ -81,7 +81,7 @@ def _choices(store: Store, given: list[StoredAttempt]) -> Iterator[AnyFact]:
             yield Choice(student, best.number)
 
 
-def _notices_on_times(store: Store, attempts: list[StoredAttempt]) -> list[str]:
+def notices_on_times(store: Store, attempts: list[StoredAttempt]) -> list[str]:
     system = attempts[0].identity.system.title()
     if any(attempt.time and not attempt.time.tzinfo for attempt in attempts):
         return [f"{system}'s times name no zone. They were taken to be in {zone_in(store.facts)}."]

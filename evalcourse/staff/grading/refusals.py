@@ -80,8 +80,9 @@ def refuse_mistyped(student: str, known: Sequence[str], store: Store) -> None:
         identity = as_in_lms(Identity(student, student, "folder", student))
         if on_roster(store.roster, [identity], store.groups) == [True]:
             return
-    by_letters = {each.casefold(): each for each in known}
-    near = difflib.get_close_matches(student.casefold(), by_letters, 1, 0.8)
+    # A class's addresses share what follows the @.
+    by_letters = {each.casefold().partition("@")[0]: each for each in known}
+    near = difflib.get_close_matches(student.casefold().partition("@")[0], by_letters, 1, 0.8)
     if store.roster or (near and not is_like(student, known)):
         where = "is not on the roster" if store.roster else "has handed in nothing in this course"
         guess = f" Did you mean {by_letters[near[0]]}?" if near else ""

@@ -114,6 +114,7 @@ class Table:
     due: datetime | None = None
     absent: list[str] = field(default_factory=list)  # on the roster, with nothing handed in
     notices: list[str] = field(default_factory=list)
+    unused_extensions: list[str] = field(default_factory=list)  # the ids that they were given to
 
     @property
     def maximum(self) -> float:

@@ -70,6 +70,7 @@ class Filled:
     unmatched: list[Unmatched] = field(default_factory=list)
     ungradable: list[Identity] = field(default_factory=list)
     no_submission: list[str] = field(default_factory=list)
+    stale: list[str] = field(default_factory=list)  # those of them who have a score in the file
     to_check: list[str] = field(default_factory=list)  # written, though the row gives cause to look
     # A submission, and a member of its group whom the LMS does not know to be one.
     members: list[tuple[Identity, Identity]] = field(default_factory=list)
@@ -134,6 +135,12 @@ def fill_gradebook(
 
     filled.to_check.extend(_odd_statuses(layout, list(values)))
     filled.no_submission.extend(without_submission(layout, matches))
+    claimed = {row for match in matches for row in match.rows}
+    filled.stale.extend(
+        f"{layout.describe(row)}: {row[target.index]}"
+        for row in layout.students
+        if row not in claimed and read_number(row[target.index], known_mark)
+    )
     if any(match.by_name for match in matches):
         filled.notices.append("The download and the gradebook share no id, so names were matched.")
     return replace(filled, data=_upload(layout, target, values))

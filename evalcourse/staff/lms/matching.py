@@ -193,14 +193,13 @@ class RowIndex:
     def _is_named(self, row: Row, name: str) -> bool:
         return row in self.by_letters.get(_sorted_letters(name), [])
 
-    def _better_named(self, row: Row, name: str) -> list[Row]:
-        """The rows whose name fits better. A first name in common proves little."""
+    def _fits_another(self, row: Row, name: str) -> bool:
+        """Whether another row's name fits better. A first name in common proves little."""
         if self._is_named(row, name):
-            return []
+            return False
         words = _words(name)
         shared = max(len({*words} & {*_words(self.layout.name(row))}), 1)
-        better = (key for key in self.by_name if key == words or len({*words} & {*key}) > shared)
-        return [other for key in better for other in self.by_name[key]]
+        return any(key == words or len({*words} & {*key}) > shared for key in self.by_name)
 
     def _no_row(self, key: str, what: str) -> Match:
         problem = f"no row has {key} as its {what}"
@@ -233,7 +232,7 @@ class RowIndex:
         name = layout.name(rows[0])
         is_comparable = name and layout.is_legible(name) and identity.name != identity.student_id
         is_other_name = is_comparable and set(_words(name)).isdisjoint(_words(identity.name))
-        is_other_name = is_other_name or self._better_named(rows[0], identity.name)
+        is_other_name = is_other_name or self._fits_another(rows[0], identity.name)
         if len(rows) > 1 or (is_other_name and not addressed):
             whose = " and ".join(map(layout.describe, rows))
             return Match([], f"has the SID or address of {whose}. {_say_whose(identity)}")
@@ -264,7 +263,7 @@ class RowIndex:
             agrees = any(word in known for word in long_words)
         else:
             agrees = not theirs or any(word in _words(name) for word in theirs)
-        agrees = agrees and not self._better_named(rows[0], " ".join(theirs))
+        agrees = agrees and not self._fits_another(rows[0], " ".join(theirs))
         if agrees or not name or not self.layout.is_legible(name):
             return Match(rows)
         problem = f"that number is {self.layout.describe(rows[0])}: is this a group's submission?"

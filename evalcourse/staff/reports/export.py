@@ -106,6 +106,7 @@ def _lists(table: Table, filled: Filled, provisional: bool) -> dict[str, list[st
     fate = "Written, but not final" if provisional else "Left out"
     lists = {
         "Not handed in:": filled.no_submission,
+        "Not handed in, but with a score in the LMS, which this upload leaves:": filled.stale,
         f"{fate}, and waiting for a mark (evalcourse mark {table.name}):": [
             f"{score.label}: {', '.join(score.unmarked)}" for score in scored if score.unmarked
         ],
@@ -124,6 +125,8 @@ def _lists(table: Table, filled: Filled, provisional: bool) -> dict[str, list[st
         "Late according to the LMS, which gave no time, so with no penalty:": [
             score.label for score in table.scores if score.late_without_time
         ],
+        "With a late penalty:": [f"{s.label}: {s.penalty:g} off" for s in scored if s.penalty],
+        "Extensions for ids that have handed in nothing:": table.unused_extensions,
         "Scores that replace an earlier one:": [
             f"{each.row}: {each.earlier} is now {each.value}" for each in filled.replaced
         ],

@@ -7,8 +7,8 @@ import pytest
 from evalcourse.errors import CourseError
 from evalcourse.staff.lms.gradebook import Score, fill_gradebook
 from evalcourse.staff.submissions.attempts import open_download
-from tests.staff.courses import A1, grades, released_course, run
-from tests.staff.grading.support import ELEVEN, TEN, TWELVE, due, export
+from tests.staff.courses import A1, grades, mark_by_hand, released_course, run
+from tests.staff.grading.support import ELEVEN, TEN, TWELVE, configured, due, export, offered
 from tests.staff.lms.samples import SYSTEMS, build_sample, zipped
 
 TALO = ("Talo Venri", "0042", "Talo@example.edu")
@@ -149,3 +149,58 @@ def test_a_group_a_late_resubmission_and_a_mended_sid(tmp_path):
     assert "late by 2.0 h" in grades(course)["ana@example.edu"]["notes"]
     run(course, "similar", A1)
     assert "among 2 " in (course.results(A1) / "similar.html").read_text(encoding="utf-8")
+
+
+def at(hour):
+    return f"2026-10-10 {hour}:00:00.000000000 Z"
+
+
+ANA = ("Ana Kesh", "0044", "ana@example.edu")
+WORK = {1: TWELVE, 2: TEN, 3: ELEVEN, 4: TWELVE}
+
+
+def final_after(course, folder, *entries):
+    """Grade an export of (number, people) pairs, and return the scores that have no finding."""
+    metadata = "".join(entry(n, *people, time=at(10 + n)) for n, *people in entries)
+    run(course, "grade", A1, exported(folder, metadata, {n: WORK[n] for n, *_ in entries}))
+    return {s[0]: row["score"] for s, row in grades(course).items() if row["status"] == "graded"}
+
+
+@pytest.mark.slow
+def test_a_student_who_went_back_or_left_a_group_is_a_finding(tmp_path):
+    course = released_course(tmp_path)
+    first, second = [(1, TALO), (2, ZOE)], [(3, TALO, ZOE), (4, ANA)]
+    final_after(course, tmp_path, *first)
+    assert final_after(course, tmp_path, *second) == {"t": "11", "z": "11", "a": "12"}
+    assert final_after(course, tmp_path, *first) == {"t": "11", "z": "11", "a": "12"}  # an old one
+    assert final_after(course, tmp_path, (1, TALO), (4, ANA)) == {"a": "12"}
+    assert "attempt 1 is the active one" in grades(course)["talo@example.edu"]["notes"]
+    assert "has no work of theirs" in grades(course)["zoe@example.edu"]["notes"]
+    run(course, "attempts", A1, "talo@example.edu", "--choose", "1")
+    run(course, *offered(course, "settle")[0])
+    assert [row["status"] for row in grades(course).values()] == ["graded"] * 3
+
+
+@pytest.mark.slow
+def test_another_sections_export_is_no_finding_but_a_mark_for_one_member_is(tmp_path):
+    course = released_course(tmp_path)
+    final_after(course, tmp_path, (1, TALO, ZOE))
+    assert final_after(course, tmp_path, (2, ANA)) == {"t": "12", "z": "12", "a": "10"}
+    mark_by_hand(course, "talo@example.edu", 1, cell="check_accuracy")
+    assert export(course, CANVAS)[0].count("accuracy differs within their group") == 2
+    run(course, "adjust", A1, "zoe@example.edu", "--points", "accuracy=1", "--reason", "As Talo")
+    assert final_after(course, tmp_path, (2, ANA)) == {"t": "11", "z": "11", "a": "10"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("given", ["0043", "Zoe@Example.edu", "zoe@exampel.edu"])
+def test_an_extension_under_another_id_holds_back_the_late_student(tmp_path, given):
+    course = configured(released_course(tmp_path), 'c.LateSubmissionPlugin.penalty_method = "zero"')
+    due(course, 2026, 10, 9)
+    run(course, "adjust", A1, given, "--extension", "3d", "--reason", "Ill")
+    assert final_after(course, tmp_path, (1, TALO), (2, ZOE)) == {"t": "0"}
+    said, _ = export(course, CANVAS.replace("ana@example.edu,", "ana@example.edu,9"))
+    assert "handed in nothing:\n" in said and "late penalty:\n  Talo" in said
+    assert "which this upload leaves:\n  Ana Kesh (503): 9" in said
+    run(course, "adjust", A1, "zoe@example.edu", "--extension", "3d", "--reason", "Ill")
+    assert final_after(course, tmp_path, (1, TALO), (2, ZOE)) == {"t": "0", "z": "10"}
