@@ -5,6 +5,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from evalcourse.checks.key import SUFFIX
 from evalcourse.errors import CourseError
 from evalcourse.lab.manifest import MANIFEST
 from evalcourse.lab.updating import holds, write_numbered
@@ -51,7 +52,7 @@ def update_course(course: Course) -> list[str]:
 
 
 def _reason_to_hold_back(course: Course, name: str, files: dict[str, bytes]) -> str:
-    """Try an assignment's update on a copy: its files must fit each other, and its grades."""
+    """Try an assignment's update on a copy: its files must fit each other, and its release."""
     source = course.folders.source_directory
     with tempfile.TemporaryDirectory() as scratch, course.gradebook() as gradebook:
         copy = Path(scratch)
@@ -63,8 +64,9 @@ def _reason_to_hold_back(course: Course, name: str, files: dict[str, bytes]) -> 
                 )
         changes = deliver(files, copy)
         graded = any(each.name == name and each.submissions for each in gradebook.assignments)
+        is_out = graded or (course.path("release", name) / f"{name}{SUFFIX}").exists()
         mixed = not all(holds(copy / path, data) for path, data in files.items())
-        if not (changes.added or changes.updated) or not (graded or mixed):
+        if not (changes.added or changes.updated) or not (is_out or mixed):
             return ""
         try:
             assignment = load_assignment(copy / source, name, course.seed, course.config)
@@ -73,9 +75,10 @@ def _reason_to_hold_back(course: Course, name: str, files: dict[str, bytes]) -> 
         except CourseError:
             return "since your edits do not fit the new version of its other file"
         try:
-            if graded:
+            if is_out:
                 refuse_new_cells(assignment, gradebook)
                 refuse_unreleased_changes(assignment, course.path("release", name))
         except CourseError:
-            return "since it has grades, and the new version has other cases, points or cells"
+            state = "has grades" if graded else "is out"
+            return f"since it {state}, and the new version has other cases, points or cells"
     return ""

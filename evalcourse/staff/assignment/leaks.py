@@ -116,6 +116,9 @@ def _cells(notebook: str) -> list[tuple[str, dict[str, object], bool]]:
 def refuse_leaks(name: str, data: bytes, secrets: Iterable[Secret]) -> None:
     """Search a file, and the files that it carries if it is a standalone notebook."""
     secrets = tuple(secrets)
+    if name.startswith("evalcourse/") and name.endswith(".py"):
+        # An author's short line may be in our code by chance, and they could not take it out.
+        secrets = tuple(each for each in secrets if len("".join(each.lines)) >= TELLTALE)
     text = _readable(name, data)
     _search(name, without_packed(text), secrets)
     if name.endswith((".ipynb", ".json", ".py", ".md", ".txt", ".toml")):

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import fnmatch
 import hashlib
+import io
 import linecache
 import re
 import sys
@@ -241,6 +242,7 @@ def load_assignment(
         notebook = nbformat.reads(text, as_version=4)
     except Exception as error:  # nbformat raises many kinds
         raise CourseError(f"{path} cannot be read as a notebook: {error}") from error
+    _refuse_odd_cells(name, notebook)
     declared = run_declarations(declarations)
     exercises = _match(name, notebook, declared)
     functions = define_functions(notebook, path.parent)
@@ -264,9 +266,13 @@ def define_functions(notebook: NotebookNode, folder: Path) -> dict[str, Any]:
     """
     namespace: dict[str, Any] = {"__name__": "__source__"}
     last = max(index for index, cell in enumerate(notebook.cells) if checked_by(cell))
-    with _working_in(folder.resolve()):
+    with _working_in(folder.resolve()), contextlib.redirect_stdout(io.StringIO()):
         for label, code in code_cells(notebook.cells[:last]):
-            _execute(code, f"{folder.name}, cell {label}", namespace)
+            try:
+                _execute(code, f"{folder.name}, cell {label}", namespace)
+            except CourseError as error:  # a cell may try out a function that is not written yet
+                if not isinstance(error.__cause__, NotImplementedError):
+                    raise
     return namespace
 
 
@@ -310,6 +316,22 @@ def _execute(code: str, where: str, namespace: dict[str, Any]) -> None:
         frames = traceback.extract_tb(error.__traceback__)
         line = "".join([f", line {f.lineno}" for f in frames if f.filename == where][-1:])
         raise CourseError(f"{where}{line}: {type(error).__name__}: {error}") from error
+
+
+def _refuse_odd_cells(name: str, notebook: NotebookNode) -> None:
+    """nbgrader fails on these too, but names no cell."""
+    ids = [grade_id(cell) for cell in notebook.cells]
+    for cell in filter(grade_id, notebook.cells):
+        where = f"{name}: the cell {grade_id(cell)}"
+        if ids.count(grade_id(cell)) > 1:
+            raise CourseError(f"{where} is there twice. Delete the copy, or give it another ID.")
+        if cell.cell_type == "raw":
+            raise CourseError(f"{where} is a raw cell. Make it Markdown or code.")
+        if cell.cell_type == "markdown" and utils.is_grade(cell) != utils.is_solution(cell):
+            raise CourseError(
+                f"{where} is Markdown, which cannot be autograded. Make it code, or a "
+                "'Manually graded answer'."
+            )
 
 
 def _match(name: str, notebook: NotebookNode, declared: dict[str, Any]) -> dict[str, Exercise]:

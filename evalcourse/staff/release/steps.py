@@ -12,6 +12,7 @@ from evalcourse.checks.key import SUFFIX
 from evalcourse.errors import CourseError
 from evalcourse.lab.workfolder import visible_files
 from evalcourse.staff.assignment.analyses import broken_analyses
+from evalcourse.staff.assignment.cells import perhaps_more_of_an_answer
 from evalcourse.staff.assignment.changes import refuse_unreleased_changes
 from evalcourse.staff.assignment.leaks import course_secrets, refuse_leaks
 from evalcourse.staff.assignment.proof import how_to_ship, prove, refuse_new_cells, stray_files
@@ -56,7 +57,7 @@ def release(
             if solutions and course.path("release", assignment.name).exists():
                 refuse_unreleased_changes(assignment, course.path("release", assignment.name))
             prove(assignment)
-            for fault in broken_analyses(assignment):
+            for fault in [*broken_analyses(assignment), *perhaps_more_of_an_answer(assignment)]:
                 report(f"Warning: {fault}")
             for path in stray_files(assignment):
                 report(f"Left out: {path}. {how_to_ship(assignment, path)}")

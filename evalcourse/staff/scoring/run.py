@@ -26,7 +26,9 @@ class Run:
     ) -> None:
         """`files` are those that the student handed in beside the notebook, by relative name."""
         self.cells, self.sandbox, self.handed_in = notebook.cells, sandbox, files or {}
-        self.files = {name: (assignment.folder / name).read_bytes() for name in assignment.files}
+        # A student may add to one of the assignment's modules, and `check` then used their copy.
+        ours = [n for n in assignment.files if not (n.endswith(".py") and n in self.handed_in)]
+        self.files = {name: (assignment.folder / name).read_bytes() for name in ours}
         if any(key.large_inputs for key in assignment.keys.values()):
             self.files |= assignment.check_files  # public, and read by `practice_data`
         self.watch = {"do": "watch", "names": list(assignment.keys)}

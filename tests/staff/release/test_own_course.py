@@ -212,6 +212,14 @@ def test_update_holds_back_half_an_assignment_that_does_not_fit_the_other(course
     assert b"points=1)" not in (course.source_folder / f"{A1}.new.py").read_bytes()
 
 
+def test_update_keeps_the_cases_of_an_assignment_that_students_are_working_on(course, monkeypatch):
+    released(course, A1)
+    said = upgrade(course, monkeypatch, {NOTEBOOK: ("y_true == y_pred", "y_true != y_pred")})
+    assert f"Kept {A1}, since it is out" in said
+    assert (course.root / NOTEBOOK).read_bytes() == ORIGINALS[NOTEBOOK]
+    assert b"y_true != y_pred" in (course.source_folder / A1 / f"{A1}.new.ipynb").read_bytes()
+
+
 def test_a_graded_course_of_the_first_format_is_updated_and_keeps_its_grades(tmp_path, monkeypatch):
     with zipfile.ZipFile(Path(__file__).parents[2] / "stored" / "format-1.zip") as stored:
         stored.extractall(tmp_path)

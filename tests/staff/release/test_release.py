@@ -106,6 +106,7 @@ def asked_twice(source):
     source.cells[place:place] = map(new_markdown_cell, [question, "Because."])
 
 
+TASK = {"task": True, "locked": True, "grade": False, "solution": False}
 FAULTS = {
     "reference for accuracy fails: it raised NameError": in_cell("accuracy", "np.mean", "mean"),
     "reference for accuracy fails: it changes its inputs": in_cell(
@@ -128,7 +129,7 @@ FAULTS = {
     ),
     "is mistyped or unpaired": in_cell("about_scaling", "BEGIN MARK SCHEME", "BEGIN MARKING"),
     "the marker '=== BEGIN GUIDE' is mistyped": in_cell("about_scaling", "MARK SCHEME", "GUIDE"),
-    "about_scaling would leak: it has a rubric's items": lambda course: (
+    "about_scaling would leak: .* looks like a rubric": lambda course: (
         in_cell("about_scaling", "=== BEGIN MARK SCHEME ===", "")(course),
         in_cell("about_scaling", "=== END MARK SCHEME ===", "")(course),
     ),
@@ -137,6 +138,27 @@ FAULTS = {
         WRITTEN, grade_id=WRITTEN, schema_version=3, locked=True, grade=False, solution=False
     ),
     "has a rubric, but no written answer": lambda course: edit_notebook(course, asked_twice),
+    "'- .0. Late item' looks like a rubric": in_cell(
+        "about_scaling", "=== END MARK SCHEME ===", "=== END MARK SCHEME ===\n- [0] Late item"
+    ),
+    "has a rubric, but no written answer follows it": retyped(
+        WRITTEN, grade_id=WRITTEN, schema_version=3, points=3, **TASK
+    ),
+    "a rubric, but no written answer follows": lambda course: edit_notebook(
+        course, lambda nb: nb.cells.insert(position(nb, WRITTEN), new_markdown_cell("Because."))
+    ),
+    "explain_scaling is there twice": lambda course: edit_notebook(
+        course,
+        lambda nb: nb.cells.append(
+            nbformat.NotebookNode(nb.cells[position(nb, WRITTEN)], id="copy")
+        ),
+    ),
+    "explain_scaling is a raw cell": lambda course: edit_notebook(
+        course, lambda nb: nb.cells[position(nb, WRITTEN)].update(cell_type="raw")
+    ),
+    "explain_scaling is Markdown, which cannot be autograded": retyped(
+        WRITTEN, grade_id=WRITTEN, schema_version=3, locked=False, grade=False, solution=True
+    ),
     "starts 'def near.a, b.:' would leak: it checks near": added(
         "def near(a, b):\n    return round((a == b).mean(), 2)\n\ncheck(near, 'accuracy')"
     ),
@@ -365,9 +387,12 @@ def test_a_cell_above_the_exercises_can_use_the_assignments_files(course, tmp_pa
     declared(f"FILES = {list(files)}")(course)
     release_quietly(course, A1)
     source = course.assignment(A1)
-    grade_class(
-        course, A1, hand_in(tmp_path / "in", {"s": answered(source, right_answers(source))})
-    )
+    right = right_answers(source)
+    adds = right | {"accuracy": right["accuracy"].replace("one *", "shared.MINE *")}
+    work = {"s": answered(source, right), f"adds/{A1}": answered(source, adds)}
+    work["adds/shared.py"] = b"ONE = MINE = 1"
+    grade_class(course, A1, hand_in(tmp_path / "in", work))
+    assert grades(course)["adds"]["accuracy"] == "2"
     assert grades(course)["s"]["accuracy"] == "2" and "shared" not in sys.modules
 
 
@@ -380,6 +405,25 @@ def test_a_lecture_imports_a_module_beside_it_and_is_told_of_one_that_students_l
     release(course, [A1], pages=False, report=said.append)
     [warning] = [line for line in said if " imports " in line]
     assert "lectures/ours.ipynb imports pandas, which" in warning
+
+
+def test_what_only_looks_like_a_leak_is_released(course, capsys):
+    def change(source):
+        rest = new_markdown_cell("And so the baseline wins.")
+        source.cells.insert(position(source, WRITTEN) + 1, rest)
+        tried = new_code_cell("print('tried'); accuracy(np.ones(2), np.ones(2))")
+        source.cells.insert(position(source, "check_accuracy"), tried)
+
+    edit_notebook(course, change)
+    in_cell("about_knn_predict", "Say the", "\n```\ndef accuracy(a, b): ...\n```\nSay the")(course)
+    ours = "np.array(scores)"
+    assert ours in (PACKAGE / "explore/roc.py").read_text(encoding="utf-8")
+    region = f"scores = []\n    ### BEGIN SOLUTION\n    {ours}\n    ### END SOLUTION\n    ### BEGIN"
+    in_cell("accuracy", "### BEGIN", region)(course)
+    said = []
+    release(course, [A1], pages=False, report=said.append)
+    assert "students will see 'And so the baseline wins.' below" in "\n".join(said)
+    assert "tried" not in capsys.readouterr().out
 
 
 def test_an_analysis_that_cannot_run_is_named(course):
