@@ -297,10 +297,7 @@ def _arguments_for(function: Function, answers: Answers) -> tuple[dict[str, Any]
     wanted = inspect.signature(function).parameters
     counting = {name: _counting(keys[name], answers) for name in wanted if name in keys}
     wrong = {name: verdict for name, (verdict, _) in counting.items() if verdict.state != "right"}
-    if any(
-        each.points(keys[name]) < sum(keys[name].points.values()) / 2
-        for name, each in wrong.items()
-    ):
+    if any(2 * wrong[name].points(keys[name]) < sum(keys[name].points.values()) for name in wrong):
         raise CourseError(waiting_for(list(wrong)))
     passing = {
         name: _as_function(version, keys[name])

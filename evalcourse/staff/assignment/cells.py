@@ -64,7 +64,10 @@ def _rubrics_with_no_answer(assignment: Assignment) -> Faults:
             is_sound = end == at + 1  # more of the rubric, or a note for TAs on an exercise
         is_below_its_answer = at - 1 in written and not RUBRIC.sub("", cells[at].source).strip()
         if not (is_sound or is_below_its_answer):
-            remedy = "Make the cell with the model answer a 'Manually graded answer'."
+            remedy = (
+                "Make the cell with the model answer a 'Manually graded answer', and any text "
+                "between the two Read-only."
+            )
             yield cells[at], f"has a rubric, but no written answer follows it. {remedy}"
 
 

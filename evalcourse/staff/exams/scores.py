@@ -81,11 +81,7 @@ class Scoring:
             text = f"The answers fit paper {other.number} far better than paper {paper.number}"
             _find(score, Kind.OTHER_PAPER, text)
         elif _is_shifted(paper, numbers, marked):
-            _find(
-                score,
-                Kind.MISTYPED,
-                "Most of the wrong answers are right for a column beside theirs",
-            )
+            _find(score, Kind.MISTYPED, "Most wrong answers are right for a column beside theirs")
 
     def _far_better_paper(self, numbers: list[Number | None], marked: list[Marked]) -> Paper | None:
         """Among many papers, one fits a few answers by chance. This takes more than that."""

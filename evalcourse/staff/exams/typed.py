@@ -38,7 +38,7 @@ def _replaces(exam: Exam, new: TypedAnswers, old: TypedAnswers, is_new_name: boo
         return True
     papers, earlier = ({_paper(exam, row) for row in each.rows} for each in (new, old))
     if old.name == new.name:  # two TAs' copies may both be called answers.csv
-        is_version = len(papers & earlier) > len(earlier) / 2
+        is_version = len(papers & earlier) >= len(earlier) / 2
     else:  # a file that was given before may be stale, and must not undo a correction
         is_version = is_new_name and papers >= earlier
     return is_version and _problems(exam, new.rows) >= _problems(exam, old.rows)

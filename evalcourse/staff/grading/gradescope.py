@@ -48,9 +48,7 @@ def changes_in_gradescope(
             text = "Gradescope's latest export has no work of theirs. If so, use --remove all"
             yield score, Finding(Kind.OTHER_ATTEMPT, text, about=f"gone {graded.id}")
         elif active.number not in [*score.result.tried, *history.removed]:
-            text = (
-                f"attempt {active.number} is the active one in Gradescope, but a later one counts"
-            )
+            text = f"attempt {active.number} is the active one in Gradescope, but another counts"
             yield score, Finding(Kind.OTHER_ATTEMPT, text, about=graded.id + active.id)
         else:
             groups[active.identity.label].append(score)

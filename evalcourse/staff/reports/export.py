@@ -134,8 +134,6 @@ def _lists(table: Table, filled: Filled, provisional: bool) -> dict[str, list[st
     }
     listed = {heading: lines for heading, lines in lists.items() if lines}
     if table.due and (untimed := sum(not score.time for score in scored)):
-        times = f"evalcourse grade {table.name} --times FILE"
-        listed[
-            f"Scores with no time, and so no late penalty: {untimed}. To give times: {times}"
-        ] = []
+        remedy = f"To give times: evalcourse grade {table.name} --times FILE"
+        listed[f"Scores with no time, and so no late penalty: {untimed}. {remedy}"] = []
     return listed | {notice: [] for notice in filled.notices}
