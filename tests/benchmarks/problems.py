@@ -22,6 +22,7 @@ from evalcourse.staff.exams.marking import Number
 from evalcourse.staff.exams.practice import as_data
 from evalcourse.staff.exams.questions import questions
 from evalcourse.staff.exams.scores import Scoring
+from evalcourse.staff.exams.typed import Typed
 from evalcourse.staff.grading.facts import TypedRow
 from evalcourse.staff.grading.history import History
 from evalcourse.staff.originals import PROBLEMS
@@ -69,7 +70,7 @@ def marking():
             pairs = zip(worked.answers, guesses, strict=True)
             cells = [f"{(a if rng.random() < 0.7 else guess).value:.3f}" for a, guess in pairs]
             row = TypedRow(str(paper.number), "someone", cells)
-            score = scoring.score(Identity("someone", "", "folder"), [row], History())
+            score = scoring.score(Identity("someone", "", "folder"), Typed([row]), History())
             found[whose] += bool(score.findings)
         print(f"{len(exam.parts)} parts. Of 250, flagged, by the paper worked: {found}")
 

@@ -103,7 +103,7 @@ def run_with(assignment, answers):
     with (
         contextlib.chdir(NOTEBOOKS / "assignments" / assignment),
         mock.patch("matplotlib.pyplot.show", lambda: plt.close("all")),
-        mock.patch("builtins.keep_locals", inside.update, create=True),
+        mock.patch("builtins.keep_locals", side_effect=inside.update, create=True) as ended,
     ):
         matplotlib.use("Agg")
         for cell in source(assignment).notebook.cells:
@@ -111,7 +111,7 @@ def run_with(assignment, answers):
                 namespace[cell.id] = answers[cell.id]
             elif cell.cell_type == "code":
                 exec(keeping_locals(cell.source), namespace)
-    return namespace | inside
+    return namespace | inside | {"analyses ended": ended.call_count}
 
 
 def keeping_locals(code):

@@ -43,7 +43,8 @@ def run_in_form(assignment, form):
         right = reference(assignment, name)
         answers[name] = lambda *arguments, right=right: FORMS[form](right(*arguments))
         assert visible_verdict(assignment, name, answers[name]).state == "right", name
-    assert "plt" in run_with(assignment, answers), "an analysis did not run to its end"
+    analyses = sum("@evalcourse.analysis" in c.source for c in source(assignment).notebook.cells)
+    assert run_with(assignment, answers)["analyses ended"] == analyses > 0
 
 
 @pytest.mark.parametrize(
