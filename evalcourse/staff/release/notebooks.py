@@ -44,7 +44,7 @@ def fitted(
         for name in (INDEX, GLOSSARY)
         if (supplied / name).is_file()
     }
-    notebooks = {name: read(name, data) for name, data in files.items() if _is_course_text(name)}
+    notebooks = {name: read(name, data) for name, data in files.items() if is_course_text(name)}
     for name in _unused_lecture_files(files, notebooks):
         del files[name]
         report(
@@ -129,7 +129,7 @@ def read(name: str, data: bytes) -> NotebookNode:
         ) from error
 
 
-def _is_course_text(name: str) -> bool:
+def is_course_text(name: str) -> bool:
     path = Path(name)
     is_extra = name.startswith("assignments/") and path.stem != path.parent.name
     return path.suffix == ".ipynb" and not is_extra

@@ -426,6 +426,13 @@ def test_what_only_looks_like_a_leak_is_released(course, capsys):
     assert "tried" not in capsys.readouterr().out
 
 
+def test_a_notebook_among_an_assignments_files_is_handed_out_unread(course):
+    hand_in(course.source_folder / A1, {"to_repair.ipynb": b"{"})
+    declared("FILES = ['to_repair.ipynb']")(course)
+    members = members_of(release_quietly(course, A1).read_bytes())
+    assert members[f"notebooks/assignments/{A1}/to_repair.ipynb"] == b"{"
+
+
 def test_an_analysis_that_cannot_run_is_named(course):
     added("@evalcourse.analysis\ndef one(accuracy):\n    return {'n': [np.pi for _ in 'a']}")(
         course
