@@ -52,6 +52,9 @@ def test_the_student_edition_holds_no_secret(whole):
     assert all(secret.lines for secret in secrets)
     for member, data in whole.members.items():
         refuse_leaks(member, data, secrets)
+        if member.startswith("evalcourse/") and member.endswith(".py"):
+            # `release` lets short lines in our own code pass, but not even those may be there.
+            refuse_leaks(f"evalcourse/{member}.txt", data, secrets)
     for assignment in whole.proved:
         assert any(assignment.name in secret.what for secret in secrets)
         for hidden in filter(None, assignment.hidden.values()):  # an example has none
