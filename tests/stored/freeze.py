@@ -5,9 +5,7 @@ python -m tests.stored.freeze NAME
 The submissions and the TA's mark are generated.
 """
 
-import shutil
 import sys
-import tempfile
 from pathlib import Path
 
 from evalcourse.lab.workfolder import update_work_folder
@@ -22,6 +20,7 @@ from tests.staff.courses import (
     position,
     released_course,
 )
+from tests.stored.zipping import zip_once
 
 
 def freeze(folder):
@@ -43,9 +42,4 @@ def freeze(folder):
 
 
 if __name__ == "__main__":
-    target = Path(__file__).with_name(sys.argv[1])
-    if Path(f"{target}.zip").exists():
-        sys.exit(f"{target}.zip stands for files that users hold. Keep it, and use a new name.")
-    with tempfile.TemporaryDirectory() as scratch:
-        freeze(Path(scratch))
-        shutil.make_archive(str(target), "zip", scratch)
+    zip_once(Path(__file__).with_name(sys.argv[1]), freeze)

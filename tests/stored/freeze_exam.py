@@ -5,12 +5,10 @@ python -m tests.stored.freeze_exam tests/stored/exams/NAME
 The students and their answers are generated.
 """
 
-import shutil
 import sys
-import tempfile
-from pathlib import Path
 
 from tests.staff.courses import run, unreleased_course
+from tests.stored.zipping import zip_once
 
 
 def freeze(folder):
@@ -28,8 +26,4 @@ def freeze(folder):
 
 
 if __name__ == "__main__":
-    if Path(f"{sys.argv[1]}.zip").exists():
-        sys.exit("That zip stands for files that users hold. Keep it, and use a new name.")
-    with tempfile.TemporaryDirectory() as scratch:
-        freeze(Path(scratch))
-        shutil.make_archive(sys.argv[1], "zip", scratch)
+    zip_once(sys.argv[1], freeze)

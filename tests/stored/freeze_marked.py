@@ -6,16 +6,14 @@ It uses only the command line, so an earlier release can run it too. All the wor
 """
 
 import re
-import shutil
 import sys
-import tempfile
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from evalcourse.staff.course import open_course
 from tests.staff.courses import A1, hand_in, mark_by_hand, released_course, run
 from tests.staff.lms.samples import zipped
 from tests.staff.marking.support import Marker, written
+from tests.stored.zipping import zip_once
 
 NAMES = [
     *("ticked", "reworded", "disputed", "twice", "settled", "overruled", "changed", "kept"),
@@ -69,8 +67,4 @@ def freeze(folder):
 
 
 if __name__ == "__main__":
-    if Path(f"{sys.argv[1]}.zip").exists():
-        sys.exit("That zip stands for files that users hold. Keep it, and use a new name.")
-    with tempfile.TemporaryDirectory() as scratch:
-        freeze(Path(scratch))
-        shutil.make_archive(sys.argv[1], "zip", scratch)
+    zip_once(sys.argv[1], freeze)

@@ -5,10 +5,7 @@ python -m tests.stored.freeze_term tests/stored/terms/NAME
 It uses only the command line, so an earlier release can run it too. All the work is generated.
 """
 
-import shutil
 import sys
-import tempfile
-from pathlib import Path
 
 import nbformat
 
@@ -23,6 +20,7 @@ from tests.staff.courses import (
     released_course,
 )
 from tests.staff.lms.samples import zipped
+from tests.stored.zipping import zip_once
 
 
 def saved(**answers):
@@ -60,8 +58,4 @@ def freeze(folder):
 
 
 if __name__ == "__main__":
-    if Path(f"{sys.argv[1]}.zip").exists():
-        sys.exit("That zip stands for files that users hold. Keep it, and use a new name.")
-    with tempfile.TemporaryDirectory() as scratch:
-        freeze(Path(scratch))
-        shutil.make_archive(sys.argv[1], "zip", scratch)
+    zip_once(sys.argv[1], freeze)

@@ -51,21 +51,30 @@ def put_together(exam: Exam, files: list[TypedAnswers]) -> dict[Identity, Typed]
         for student, own in rows.items():
             _add(exam, students[student], own, file.name)
     for file, rows in given:
-        forgotten = {*range(1, len(exam.problems) + 1)} - _problems(exam, file.rows)
-        for typed in (students[student] for student in rows if len(rows) >= FEWEST_TO_TELL):
-            typed.doubts += [
-                f"Problem {n} is empty for all in {file.name}. If that is right, type - in a cell"
-                for n in sorted(forgotten - _problems(exam, typed.rows))
-            ]
+        if len(rows) >= FEWEST_TO_TELL:
+            _doubt_forgotten_problems(exam, file, [students[student] for student in rows])
+    _doubt_shared_papers(exam, students)
+    return dict(students)
+
+
+def _doubt_forgotten_problems(exam: Exam, file: TypedAnswers, its_students: list[Typed]) -> None:
+    forgotten = {*range(1, len(exam.problems) + 1)} - _problems(exam, file.rows)
+    for typed in its_students:
+        typed.doubts += [
+            f"Problem {n} is empty for all in {file.name}. If that is right, type - in a cell"
+            for n in sorted(forgotten - _problems(exam, typed.rows))
+        ]
+
+
+def _doubt_shared_papers(exam: Exam, students: dict[Identity, Typed]) -> None:
     owners = defaultdict(list)
     for student, typed in students.items():
-        for paper in {_paper(exam, row) for row in typed.rows}:
-            owners[paper].append(student)
-    for paper, those in owners.items():
-        for student in those if len(those) > 1 and isinstance(paper, int) else []:
-            others = ", ".join(each.student_id for each in those if each != student)
-            students[student].doubts.append(f"Paper {paper} is also typed for {others}")
-    return dict(students)
+        for number in {paper.number for row in typed.rows if (paper := exam.paper(row.paper))}:
+            owners[number].append(student)
+    for number, those in owners.items():
+        for student in those:
+            if others := ", ".join(each.student_id for each in those if each != student):
+                students[student].doubts.append(f"Paper {number} is also typed for {others}")
 
 
 def _add(exam: Exam, typed: Typed, rows: list[TypedRow], name: str) -> None:

@@ -12,7 +12,7 @@ from evalcourse.staff.files import digest
 from evalcourse.staff.grading.classwork import Classwork
 from evalcourse.staff.grading.facts import AnyFact, Download, StoredAttempt, TimeZone
 from evalcourse.staff.grading.folders import digests_of
-from evalcourse.staff.grading.gradescope import exports_in
+from evalcourse.staff.grading.gradescope import is_another_export
 from evalcourse.staff.grading.history import History, zone_in
 from evalcourse.staff.grading.results import notebook_in
 from evalcourse.staff.submissions.attempts import Attempt, own_attempt
@@ -55,11 +55,7 @@ def download_if_new(
             return False
         return history.attempts[new.number].identity.lms_id == new.identity.lms_id
 
-    # Gradescope's export also tells who is in it, and which of their submissions is active.
-    is_export = attempts and attempts[0].identity.system == "gradescope"
-    last = [a for export in exports_in(work.store.facts)[-1:] for a in export.values()]
-    now, then = ({(a.student, a.number) for a in each} for each in (attempts, last))
-    if not all(map(is_seen, attempts)) or (is_export and now != then):
+    if not all(map(is_seen, attempts)) or is_another_export(attempts, work.store.facts):
         if any(attempt.time and not attempt.time.tzinfo for attempt in attempts):
             yield from zone_if_none(work.store.facts)
         yield Download(name, attempts, outside=outside)

@@ -20,18 +20,29 @@ from evalcourse.staff.grading.table import Score, shown
 Export = dict[str, StoredAttempt]  # by student
 
 
-def exports_in(recorded: list[AnyFact]) -> list[Export]:
+def is_another_export(attempts: list[StoredAttempt], recorded: list[AnyFact]) -> bool:
+    """Even with no new attempt, an export tells who is in it, and which attempts are active."""
+    if not _is_export(attempts):
+        return False
+    last = [each for export in _exports_in(recorded)[-1:] for each in export.values()]
+    return {(a.student, a.number) for a in attempts} != {(a.student, a.number) for a in last}
+
+
+def _is_export(attempts: list[StoredAttempt]) -> bool:
+    return bool(attempts) and attempts[0].identity.system == "gradescope"
+
+
+def _exports_in(recorded: list[AnyFact]) -> list[Export]:
     """In the order given."""
     downloads = (fact.attempts for fact in in_force(recorded) if isinstance(fact, Download))
-    theirs = (own for own in downloads if own and own[0].identity.system == "gradescope")
-    return [{attempt.student: attempt for attempt in own} for own in theirs]
+    return [{each.student: each for each in own} for own in downloads if _is_export(own)]
 
 
 def changes_in_gradescope(
     scores: list[Score], histories: dict[str, History], recorded: list[AnyFact]
 ) -> Iterator[tuple[Score, Finding]]:
     # An export bears no date, but its latest submission does.
-    exports = sorted(exports_in(recorded), key=_latest_time)
+    exports = sorted(_exports_in(recorded), key=_latest_time)
     last = {student: at for at, export in enumerate(exports) for student in export}
     # Another section's export leaves out the whole of this one.
     is_superseded = [

@@ -134,13 +134,10 @@ def fill_gradebook(
                 filled.to_check.append(f"{who}: {value} {doubt}")
 
     filled.to_check.extend(_odd_statuses(layout, list(values)))
-    filled.no_submission.extend(without_submission(layout, matches))
-    claimed = {row for match in matches for row in match.rows}
-    filled.stale.extend(
-        f"{layout.describe(row)}: {row[target.index]}"
-        for row in layout.students
-        if row not in claimed and read_number(row[target.index], known_mark)
-    )
+    for row in without_submission(layout, matches):
+        filled.no_submission.append(who := layout.describe(row))
+        if read_number(row[target.index], known_mark):
+            filled.stale.append(f"{who}: {row[target.index]}")
     if any(match.by_name for match in matches):
         filled.notices.append("The download and the gradebook share no id, so names were matched.")
     return replace(filled, data=_upload(layout, target, values))

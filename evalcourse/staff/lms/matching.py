@@ -52,9 +52,9 @@ def match_rows(
     return matches, index.notices + _share_with_members(matches, others, layout)
 
 
-def without_submission(layout: Layout, matches: Sequence[Match]) -> list[str]:
+def without_submission(layout: Layout, matches: Sequence[Match]) -> list[Row]:
     claimed = {row for match in matches for row in match.rows}
-    return [layout.describe(row) for row in layout.students if row not in claimed]
+    return [row for row in layout.students if row not in claimed]
 
 
 def _say_whose(identity: Identity) -> str:

@@ -56,7 +56,7 @@ def not_handed_in(results: Path, identities: Sequence[Identity]) -> tuple[list[s
         return [], [str(error)]
     if unplaced := [who.name for who, m in zip(identities, matches, strict=True) if not m.rows]:
         notices.append(f"Handed in, but not found on the roster: {', '.join(unplaced)}.")
-    return without_submission(layout, matches), notices
+    return [layout.describe(row) for row in without_submission(layout, matches)], notices
 
 
 def on_roster(roster: bytes, identities: Sequence[Identity], groups: Groups) -> list[bool]:
